@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sqlite3
 import time
 
 from django.db import InterfaceError, OperationalError
@@ -35,13 +36,16 @@ CAUSES = {
     ),
 }
 AWAY = "The database cannot be reached. Check that it is running, and check DATABASE_URL."
+REFUSED = "SQLite could not do what humanlab asked of it."
 
 last_logged: dict[str, float] = {}
 
 
 def cause_of(error: Exception) -> str:
     message = first_line(error).lower()
-    return next((cause for signs, cause in CAUSES.items() if re.search(signs, message)), AWAY)
+    # SQLite is a file, with no server that could be away.
+    other = REFUSED if isinstance(error.__cause__ or error, sqlite3.Error) else AWAY
+    return next((cause for signs, cause in CAUSES.items() if re.search(signs, message)), other)
 
 
 def first_line(error: Exception) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from humanlab_core.measures.grouping import Groups
 from humanlab_core.measures.large_tables import in_parts, outline
 from humanlab_core.measures.trials import FULL, RADEMACHER, RECALL, REDUCED, STABILITY, Trials
@@ -70,7 +72,8 @@ def _samples(trials: Trials) -> Iterator[tuple[int, str]]:
 
 
 def _unrated_tasks(trials: Trials) -> list[str]:
-    probed = Groups(trials.task).count(trials.included & (trials.kind == STABILITY))
+    rows = trials.included & (trials.kind == STABILITY)
+    probed = np.bincount(trials.task[rows], minlength=len(trials.task_names))
     names = [
         name
         for name, answers in zip(trials.task_names, probed, strict=True)

@@ -29,10 +29,12 @@ LONGEST_TASK_NAME = 100
 
 # What R, pandas and spreadsheets write for a missing value.
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "<na>", "null", "none"])
-# Italian Excel writes VERO and FALSO.
+# Spreadsheets write true and false in their own language.
 _FLAGS = {
-    **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "vero"], 1),
-    **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "falso"], 0),
+    **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], 1),
+    **dict.fromkeys(["vero", "wahr", "vrai", "verdadero", "verdadeiro", "waar"], 1),
+    **dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], 0),
+    **dict.fromkeys(["falso", "falsch", "faux", "onwaar"], 0),
     **dict.fromkeys(MISSING, EMPTY),
 }
 # The numbers that may stand for the categories +1 and -1.

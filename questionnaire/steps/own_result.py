@@ -34,9 +34,11 @@ def while_answering(participant: Participant) -> dict[str, Any]:
 
 
 def results(participant: Participant) -> dict[str, Any]:
-    with translation.override(participant.study.spec.language):
+    study = participant.study
+    with translation.override(study.spec.language):
         tasks = import_string(settings.OWN_RESULTS)(participant)
-    return {"results": tasks, "revealed": participant.study.revealed}
+    debrief = debrief_text(study.spec, study.revealed)
+    return {"results": tasks, "revealed": study.revealed, "debrief": debrief}
 
 
 @student_view
@@ -54,7 +56,6 @@ def result_so_far(request: HttpRequest, token: str) -> HttpResponse:
         study.spec,
         address=participant.path,
         code=participant.shown_code,
-        debrief=debrief_text(study.spec),
         may_carry_on=study.takes_answers,
         **results(participant),
     )

@@ -23,7 +23,7 @@ def default_consent(spec: Spec) -> str:
         )
 
 
-def default_debrief(spec: Spec) -> str:
+def default_debrief(spec: Spec, revealed: bool = False) -> str:
     with translation.override(spec.language):
         paragraphs = []
         if spec.tasks and spec.one_student_a_draw:
@@ -55,7 +55,8 @@ def default_debrief(spec: Spec) -> str:
                     "tells us what helps people to learn."
                 )
             )
-        paragraphs.append(_("Please keep this to yourself until everyone has finished."))
+        if not revealed:
+            paragraphs.append(_("Please keep this to yourself until everyone has finished."))
         return "\n\n".join(paragraphs)
 
 
@@ -107,5 +108,5 @@ def consent_text(spec: Spec) -> str:
         return "\n\n".join(paragraphs)
 
 
-def debrief_text(spec: Spec) -> str:
-    return spec.debrief or default_debrief(spec)
+def debrief_text(spec: Spec, revealed: bool = False) -> str:
+    return spec.debrief or default_debrief(spec, revealed)

@@ -1,3 +1,4 @@
+import sqlite3
 from html import unescape
 from re import search
 
@@ -7,6 +8,8 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from humanlab.database import explained_errors
+from humanlab_core.errors import InputError
 from tests.support.outage import database_away
 from tests.support.students import Page, Student
 
@@ -62,6 +65,12 @@ def test_staff_are_told_the_cause(client, sign_in, message, cause):
         for response in client.get("/studies/"), client.get("/health"):
             assert (response.status_code, cause in response.text) == (503, True)
     assert client.get("/health").status_code == 200
+
+
+def test_an_error_of_sqlite_is_not_blamed_on_a_server():
+    said = r"SQLite could not.*\nIt said: integer overflow"
+    with pytest.raises(InputError, match=said), explained_errors():
+        sqlite3.connect(":memory:").execute("SELECT abs(-9223372036854775808)")
 
 
 @pytest.mark.postgresql

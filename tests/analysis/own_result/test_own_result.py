@@ -194,6 +194,15 @@ def test_the_personal_code_leads_to_the_result_of_a_closed_study(make_study, cli
     assert shown(html) == by_hand(student)
 
 
+def test_nobody_is_asked_to_keep_a_secret_that_is_out(make_study):
+    study = make_study()
+    student = Student(study).finish()
+    assert "keep this to yourself" in student.page.html
+    revealing.reveal(study, by=BY)
+    assert "single example matters" in student.reload().html
+    assert "to yourself" not in student.page.html
+
+
 def test_a_setting_shows_the_result_at_the_end_of_each_sitting(make_study, monkeypatch):
     monkeypatch.setattr(standing, "FRESH_SECONDS", 1e-6)
     study = make_study(result_at_end=True)

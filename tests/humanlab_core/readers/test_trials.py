@@ -77,6 +77,8 @@ def test_a_clean_file(read):
         CLEAN.replace("ann,2", "ann,1"),  # An item that the sample holds twice.
         with_column("notes", "a", "", "b", ""),
         with_column("included", "TRUE", "1", "yes", "VERO"),
+        with_column("included", "WAHR", "VRAI", "VERDADERO", "WAAR"),
+        with_column("spoilt", "FALSCH", "FAUX", "FALSO", "ONWAAR"),
         with_column("included", "", "", "", ""),
     ],
 )
