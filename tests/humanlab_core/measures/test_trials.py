@@ -41,6 +41,13 @@ def test_findings_go_by_the_tasks_definitions_and_not_by_their_names(simulated):
     assert "SSS, SSD, SWS, SWD. No contrast" in undefined.warnings[0]
 
 
+@pytest.mark.parametrize("dropped", ["SSS", "SWD", "RS"])
+def test_taking_out_a_whole_task_leaves_the_others_estimates(simulated, dropped):
+    trials = simulated(56, preset="precise")
+    rest = analyse(trials.take(trials.task != trials.task_names.index(dropped)))
+    assert rest.estimates == [row for row in analyse(trials).estimates if row.task != dropped]
+
+
 def test_ids_belong_to_their_study(table):
     reduced = {"side": "reduced", "participant": "q"}
     rows = [{}, reduced], [{"label": -1}, reduced | {"label": -1, "response": -1}]
