@@ -1,6 +1,8 @@
 """Measure how people learn, with the yardsticks of machine learning.
 
-These names load no Django. The rest of this package is the site and its commands.
+`read_trials` reads an export, `analyse` measures it, and `replay` puts a model in the students'
+seats. `study_design`, `plan` and `simulate_trials` prepare a study. These names load no Django.
+The rest of this package is the site and its commands.
 
 >>> from humanlab import analyse, simulate_trials, study_design
 >>> trials = simulate_trials(study_design(preset="precise"), students=56, learner="oracle")
@@ -58,3 +60,8 @@ else:
             "study_design": "humanlab_core.design.spec_parsing",
         },
     )
+
+
+def __dir__() -> list[str]:
+    """So that `help` and a notebook's completion find the names that load on first use."""
+    return [*__all__, "__version__"]

@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from humanlab.assets import ASSETS_DIR
+from humanlab_core.design.value_checks import suggestion
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import find_learner
 from humanlab_core.learners.similarity import MEMORIES
@@ -49,6 +51,9 @@ def replay(
 
     `tasks` keeps only some. `seed` fixes the guesses of the built-in learners.
     """
+    known = ["tasks", "seed", *(each.name for each in fields(Chat) if each.kw_only)]
+    for name in chat.keys() - known:
+        raise InputError(f"replay has no keyword `{name}`. {suggestion(name, known)}")
     who = chosen(learner, base_url, chat)
     return replay_recording(recording_of(source, tasks), who, seed)
 

@@ -74,7 +74,7 @@ STEPS = Table(
 TASKS = Table(
     "tasks",
     "each task, with its rule",
-    "task kind domain attribute low high kinds label_column role_column",
+    "task kind domain attribute low high kinds label_column role_column title difficulty",
 )
 LABELS = Table(
     "labels",
@@ -234,7 +234,8 @@ COLUMNS = {
     "domain": Column("string", "The set that items are drawn from, such as shapes or words."),
     "attribute": Column(
         "string",
-        "A numeric property of the items. Empty where a rule or an item has none.",
+        "A numeric property of the items, such as a shape's alpha (higher is blunter) or a word's "
+        "valence (higher is more pleasant). Empty where a rule or an item has none.",
     ),
     "low": Column("number", "The lowest value of the attribute labelled 1. Empty for no limit."),
     "high": Column("number", "The highest value of the attribute labelled 1. Empty for no limit."),
@@ -245,6 +246,10 @@ COLUMNS = {
     ),
     "label_column": Column("string", "The column of a lab's table that gave the labels."),
     "role_column": Column("string", "The column of a lab's table that gave the roles."),
+    "title": Column("string", "What the results call the task."),
+    "difficulty": Column(
+        "string", "simple or difficult, where the findings count the rule as one."
+    ),
     "category": Column("string", "The item's label as the lab's table spells it."),
     "role": Column("string", "What the item may be: example, probe, both or neither."),
     "file_name": Column("string", "The name under which a lab's own picture was uploaded."),

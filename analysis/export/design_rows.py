@@ -24,7 +24,7 @@ def tasks(study: Study) -> Iterator[Row]:
             *(name, task.kind, task.domain, *span),
             " ".join(rule.kinds) if isinstance(rule, Kinds) else None,
             rule.column if isinstance(rule, LabelColumn) else None,
-            task.role_column or None,
+            *(task.role_column or None, task.title, task.difficulty),
         )
 
 

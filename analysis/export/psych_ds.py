@@ -147,6 +147,7 @@ def readme(dataset: Dataset) -> str:
         "",
         "To compute the measures, run `humanlab analyse` on this zip. Or unpack it, and in its",
         "folder run `Rscript analysis/analyse.R` or `python analysis/analyse.py`.",
+        "To put a model in the students' seats, see `humanlab help replay`.",
         "The CSV files are UTF-8, for programs: text in them is unchanged, and a spreadsheet may",
         "garble it or run it as a formula. For a spreadsheet, use humanlab's XLSX export.",
         "The codebook gives the one exception, the closing questions' `text`.",

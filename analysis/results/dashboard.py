@@ -24,7 +24,7 @@ from analysis.teaching.lucky import luck_context
 from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text, caption
-from humanlab_core.figures.measures import FIGURE_ONE, measure_panels
+from humanlab_core.figures.measures import figure_one, measure_panels
 from humanlab_core.figures.overview import overview
 from humanlab_core.learners.builtin import MACHINES
 from humanlab_core.measures import Estimate, estimates
@@ -80,7 +80,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
         "learners": learners,
         "machine": learner,
         "pilot_warning": spec.one_student_a_draw and PILOT_WARNING,
-        "captions": {measure: caption(measure, cells) for measure in FIGURE_ONE + SPLIT},
+        "captions": {name: caption(measure, cells) for name, measure in _panels(spec).items()},
         "has_floor": any(cell.measure in SPLIT for cell in cells),
         "tables": measure_tables(spec, cells, labels, summary.results.pooled),
         **findings_context(summary.results),
@@ -138,5 +138,10 @@ def _figures(
         alt = " ".join(alt_text(measure, cells, labels) for measure in measures)
         return Figure(name, charts, alt=alt, simulated=spec.rehearsal)
 
-    together = figure("measures", [measure for measure in FIGURE_ONE if tasks_for(measure, spec)])
-    return [together, *(figure(measure, [measure]) for measure in FIGURE_ONE + SPLIT)]
+    main = [each for each in figure_one(spec.tests_both_sides).values() if tasks_for(each, spec)]
+    alone = (figure(name, [measure]) for name, measure in _panels(spec).items())
+    return [figure("measures", main), *alone]
+
+
+def _panels(spec: Spec) -> dict[str, str]:
+    return figure_one(spec.tests_both_sides) | {measure: measure for measure in SPLIT}

@@ -15,7 +15,7 @@ from analysis.models import Machine
 from analysis.results.changes import remembered
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text
-from humanlab_core.figures.measures import measure_chart
+from humanlab_core.figures.measures import figure_one, measure_chart
 from humanlab_core.learners.builtin import MACHINES
 from humanlab_core.measures import Estimate, estimates
 from humanlab_core.measures.agreement import (
@@ -100,9 +100,10 @@ def _figure(
     learner: str,
     machine: Sequence[Estimate],
 ) -> Figure:
-    measure = "error" if task in study.spec.tasks else "rademacher"
+    error = figure_one(study.spec.tests_both_sides)["error"]
+    measure = error if task in study.spec.tasks else "rademacher"
     measured = {cell.measure for cell in students if cell.task == task}
-    if "stability" in measured and "error" not in measured:  # Its probes have no true label.
+    if "stability" in measured and error not in measured:  # Its probes have no true label.
         measure = "stability"
     style = task_styles(study.spec.used_tasks)[task]
     chart = measure_chart(

@@ -1,10 +1,13 @@
 """Put a model in the students' seats, and measure it as they are measured.
 
 WHO is one of:
-  a built-in name      as in `simulate`; `exemplar` and `prototype` are fitted and compared
+  a built-in name      see below; naming `exemplar` or `prototype` fits both, and compares them
   FILE.py:NAME         a scikit-learn classifier, or a function f(examples, labels, questions)
   MODULE:NAME          the same
   chat:MODEL           a language model at --base-url; its key is read from OPENAI_API_KEY
+
+A classifier gets the items' raw attributes. A function gets lists of items, each with .name,
+.attributes and .picture, and gives 1, -1 or None for each question.
 """
 
 import json
@@ -26,6 +29,7 @@ from humanlab.replaying import (
 )
 from humanlab_core.errors import InputError
 from humanlab_core.figures.measures import figure_format
+from humanlab_core.learners.builtin import LEARNERS
 from humanlab_core.replay.chat import Interview
 from humanlab_core.replay.endpoint import Chat
 from humanlab_core.replay.report import as_text
@@ -42,9 +46,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tasks", metavar="A,B", default="", help="only these tasks")
     add("--seed", metavar="S", type=int, default=0, help="for the built-in learners' guesses")
     add("--json", action="store_true", help="print JSON, with numbers unrounded")
-    add("--out", metavar="TRIALS.csv", type=Path, help="write the machine's trials table")
+    add("--out", metavar="TRIALS.csv", type=Path, help="write its answer to each of their trials")
     add("--figure", metavar="OUT", type=Path, help="draw people against it, as .svg, .pdf or .png")
     add("--save", metavar="NAME", help="show it on the study's pages and slides, by this name")
+
+    described = (f"{name:<10} {learner.__doc__}" for name, learner in LEARNERS.items())
+    parser.add_argument_group("built-in learners", "\n".join(described))
 
     add = parser.add_argument_group("language models", argument_default=SUPPRESS).add_argument
     add("--base-url", metavar="URL", default="", help="the endpoint, which has no default")

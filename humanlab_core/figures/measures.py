@@ -14,7 +14,6 @@ from humanlab_core.figures.style import SeriesStyle, task_styles
 if TYPE_CHECKING:
     from humanlab_core.measures import Estimate, Results
 
-FIGURE_ONE = ("error", "stability", "rademacher")
 INTERVALS = "Bars: 95% intervals."
 DISAGREEMENT = "Chance that two students disagree"
 # Each measure's title, the title of its y axis, and what stands in a panel with no data.
@@ -23,6 +22,11 @@ WORDING = {
         "Error",
         "Share of probes wrong",
         "No labelled probe has an\nanswer from the full side",
+    ),
+    "error_both": (
+        "Error, both sides",
+        "Share of probes wrong",
+        "No labelled probe has\nanswers from both sides",
     ),
     "stability": ("Stability", DISAGREEMENT, "No draw has answers\nfrom both sides"),
     "rademacher": (
@@ -37,6 +41,12 @@ WORDING = {
         "No draw has two students\non each side",
     ),
 }
+
+
+def figure_one(both_sides: bool) -> dict[str, str]:
+    """The measure in each panel. The error that is drawn is the one that the findings test."""
+    error = "error_both" if both_sides else "error"
+    return {"error": error, "stability": "stability", "rademacher": "rademacher"}
 
 
 def measure_chart(
@@ -113,7 +123,8 @@ def save_figure(
     format = figure_format(path)
     styles = task_styles({cell.task: results.tasks.get(cell.task) for cell in results.estimates})
     measured = {cell.measure for cell in results.estimates}
-    measures = [measure for measure in FIGURE_ONE if measure in measured] or FIGURE_ONE
+    panels = list(figure_one(results.both_sides).values())
+    measures = [measure for measure in panels if measure in measured] or panels
     charts = group_charts(results) or measure_panels(
         measures, results.estimates, styles, machine=machine
     )

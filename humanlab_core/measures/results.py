@@ -23,7 +23,8 @@ class Results:
 
     `tasks` holds the table's definitions, for titles and legends. It is not in the JSON.
     `groups` and `contrasts` are empty, and not in the JSON, unless `by` says what the groups are.
-    `group_warnings` are those of `warnings` that concern the contrasts.
+    `group_warnings` are those of `warnings` that concern the contrasts. `both_sides` means that
+    the findings test `error_both`. Neither is in the JSON.
     """
 
     estimates: list[Estimate]
@@ -38,13 +39,15 @@ class Results:
     groups: list[Group] = field(default_factory=list)
     contrasts: list[Contrast] = field(default_factory=list)
     group_warnings: list[str] = field(default_factory=list, compare=False, repr=False)
+    both_sides: bool = field(default=False, compare=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         groups = [replace(group, curves=[]) for group in self.groups]
         fields = asdict(replace(self, tasks={}, groups=groups))
         for group in fields["groups"]:
             del group["curves"]
-        for key in "tasks", "group_warnings", *([] if self.by else ["by", "groups", "contrasts"]):
+        of_groups = [] if self.by else ["by", "groups", "contrasts"]
+        for key in "tasks", "group_warnings", "both_sides", *of_groups:
             del fields[key]
         return fields
 
@@ -80,4 +83,5 @@ def analyse(trials: Trials, by: str | None = None, *, first: str | None = None) 
         compared.groups,
         compared.contrasts,
         compared.warnings,
+        trials.both_sides,
     )

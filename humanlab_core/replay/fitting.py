@@ -70,7 +70,7 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
     tasks, notes = tasks_with_attributes(recording)
     counted = students.included & (students.kind != RECALL)
     plus, fits = students.response == 1, []
-    responses = np.zeros(len(students), np.int8)
+    responses, chances = np.zeros(len(students), np.int8), np.full(len(students), np.nan)
     scores = {name: np.zeros(len(students)) for name in MEMORIES}
     scored: dict[str | None, Flags] = {}
     for task in tasks:
@@ -81,6 +81,7 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
             chance = _held_out_chances(pairs, plus[rows], counted[rows], fold)
             score[rows] = np.log(np.where(plus[rows], chance, 1 - chance))
             if name == model:
+                chances[rows] = chance
                 responses[rows] = np.where(task_rng(seed, task).random(len(chance)) < chance, 1, -1)
             if counted[rows].any():
                 scored[task] = used = rows & counted
@@ -96,7 +97,7 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
         for task, rows in scored.items()
     ]
     details = {"fits": list(map(asdict, fits)), "comparison": list(map(asdict, comparisons))}
-    return Answers(responses, notes, details)
+    return Answers(responses, notes, details, chances)
 
 
 def fit(pairs: Pairs, plus: Flags) -> tuple[Floats, float]:

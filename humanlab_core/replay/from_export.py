@@ -28,6 +28,8 @@ Row = dict[str, str]
 
 def read_recording(path: Path, builtin_pictures: Path) -> Recording:
     """`builtin_pictures` is the folder of those that come with humanlab."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. A replay needs the export's zip, not unpacked.")
     patterns = [*(f"*{table}_data.csv" for table in TABLES), "*materials/pictures/*.webp"]
     source = exports.load(path, exports.MAX_BYTES, patterns)
     # A table's file ends in its name, as in study-genova_table-blocks_data.csv.

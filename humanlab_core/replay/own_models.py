@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -159,7 +160,7 @@ def _block_by_block(
                     given = given.tolist() if hasattr(given, "tolist") else list(given)
             except (Exception, SystemExit) as error:
                 raise InputError(
-                    f"{name} failed on {recording.where(block)}: {_cause(error)}"
+                    f"{name} failed on {recording.where(block)}: {_cause(error)}{_line(error)}"
                 ) from error
             if fault := _fault(given, len(block.questions)):
                 raise InputError(
@@ -186,6 +187,13 @@ def _fault(given: object, questions: int) -> str:
         if each is not None and not (is_number and each in (1, -1)):
             return f"the answer {each.item() if isinstance(each, np.generic) else each!r:.40}"
     return ""
+
+
+def _line(error: BaseException) -> str:
+    """Where the model's own code was, which is the first frame outside this file."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = next((each for each in frames if each.filename != __file__), None)
+    return f" ({Path(own.filename).name}, line {own.lineno})" if own else ""
 
 
 def _cause(error: object) -> str:

@@ -13,7 +13,7 @@ from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, LabelledRows
 from humanlab_core.measures.columns import Columns
-from humanlab_core.measures.grouping import Flags, Groups, Ints
+from humanlab_core.measures.grouping import Flags, Floats, Groups, Ints
 from humanlab_core.measures.trials import RECALL, Trials
 from humanlab_core.stimuli.domains import Domain
 
@@ -124,12 +124,14 @@ class Recording:
 class Answers:
     """A machine's response in each row of a recording, or 0 where it gave none.
 
-    `notes` are sentences for the user. `details` go into the JSON.
+    `notes` are sentences for the user. `details` go into the JSON. A fitted model has `chances`:
+    in each row, the chance of answering 1, from which its response was drawn.
     """
 
     responses: Integers
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
+    chances: Floats | None = None
 
 
 def record(

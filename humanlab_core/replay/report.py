@@ -43,10 +43,10 @@ def _measures(replay: Replay) -> Iterator[str]:
         [each.task, with_interval(each.estimate, each.low, each.high, ".2f")]
         for each in replay.agreement
     ]
-    yield (
-        "Agreement: the share of its answers that equal the student's. A coin has 0.50.\n"
-        + aligned(rows, names=1)
-    )
+    title = "Agreement: the share of its answers that equal the student's. A coin has 0.50.\n"
+    if replay.answers.chances is not None:
+        title += "Its answers are drawn by chance, which lowers this. Judge it by “held out”.\n"
+    yield title + aligned(rows, names=1)
 
 
 def _by_task(results: Results, measure: str, sizes: set[int]) -> dict[str, str]:

@@ -27,13 +27,16 @@ class TaskAgreement(NamedTuple):
     units: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Replay:
     """`results` are the machine's, as `analyse` gives them, and `people` are the students'."""
 
     learner: str
     recording: Recording
     answers: Answers
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.learner!r} on {len(self.answers.responses):,} questions>"
 
     @cached_property
     def trials(self) -> Trials:
@@ -68,6 +71,7 @@ class Replay:
 
     @cached_property
     def agreement(self) -> list[TaskAgreement]:
+        """For each task, the share of the machine's answers that equal the student's."""
         found = agreement_by_task(self.recording.students, self.answers.responses)
         return [TaskAgreement(task, *share) for task, share in found.items()]
 
@@ -84,7 +88,11 @@ class Replay:
         save_figure(self.people, Path(path), machine=(self.learner, self.results.estimates))
 
     def save_trials(self, path: str | PathLike[str]) -> None:
-        """A trials table for `analyse`, with an empty `response` where the machine gave none."""
+        """A trials table for `analyse`, with an empty `response` where the machine gave none.
+
+        `participant`, `block`, `kind` and `probe` join it to the trials of the export replayed.
+        A fitted model adds `probability`, its chance of answering 1.
+        """
         table, rows = self.recording.students, len(self.answers.responses)
 
         def or_empty(column: np.ndarray) -> np.ndarray:
@@ -109,6 +117,8 @@ class Replay:
         }
         if table.condition is not None:
             columns["condition"] = np.array(table.condition_names)[table.condition]
+        if (chances := self.answers.chances) is not None:
+            columns["probability"] = np.where(np.isnan(chances), "", chances.astype(str))
         with Path(path).open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(columns)

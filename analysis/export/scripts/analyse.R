@@ -86,13 +86,28 @@ if (length(conditions) > 1) {
     cbind(condition = rep(name, nrow(cells)), cells)
   })
   save_table(do.call(rbind, by_condition), "estimates_by_condition.csv")
+
+  # Each later condition against the first, over the tasks and sizes that both have.
+  first <- by_condition[[1]]
+  tested <- first[first$measure %in% c("stability", "error_both", "rademacher"), ]
+  differences <- do.call(rbind, lapply(by_condition[-1], function(later) {
+    both <- merge(tested, later, by = c("measure", "task", "n"))
+    if (nrow(both) == 0) return(NULL)
+    aggregate(cbind(of_first = estimate.x, of_second = estimate.y,
+                    difference = estimate.y - estimate.x) ~ measure + first + second,
+              transform(both, first = condition.x, second = condition.y), mean)
+  }))
+  if (!is.null(differences)) {
+    cat("\nThe conditions. `humanlab analyse --by condition` adds intervals and verdicts.\n")
+    print(differences, digits = 3, row.names = FALSE)
+    save_table(differences, "differences.csv")
+  }
 }
 
 
 # ---- Models ----
 
 # The log odds of a correct answer. A term that does not vary in this study is left out.
-# "Singular fit" means that a grouping's variance is estimated as 0, which is common here.
 fit_model <- function(rows, fixed, name) {
   rows <- rows[!is.na(rows$correct), ]  # a probe may have no right answer
   if (nrow(rows) == 0) return(NULL)
@@ -112,6 +127,9 @@ fit_model <- function(rows, fixed, name) {
   model <- lme4::glmer(formula, rows, family = binomial,
                        control = lme4::glmerControl(optimizer = "bobyqa"))
   print(summary(model), correlation = FALSE)
+  if (lme4::isSingular(model)) {
+    cat("A singular fit has a grouping whose variance is estimated as 0, which is common here.\n")
+  }
   effects <- coef(summary(model))
   save_table(data.frame(term = rownames(effects), estimate = effects[, 1], se = effects[, 2],
                         z = effects[, 3], p = effects[, 4]), paste0(name, ".csv"))

@@ -30,7 +30,9 @@ def main() -> None:
 
     for contrast in results.contrasts:
         if contrast.verdict:
-            print(f"\n{contrast.verdict.upper()}: the conditions differ.\n{contrast.sentence}")
+            differ = contrast.verdict == "supported"
+            verdict = "THE CONDITIONS DIFFER" if differ else "NO CLEAR DIFFERENCE"
+            print(f"\n{verdict}. {contrast.sentence}")
 
     for warning in results.warnings:
         print(f"\nWarning: {warning}")

@@ -27,5 +27,5 @@ def test_a_labs_own_pictures_and_rule_are_exported_without_their_path(db, export
     sizes = {row["file_name"]: float(row["value"]) for row in exported.table("items")}
     assert sizes == {"caffè.png": 1.5, "b.png": -2}
     (task,) = exported.table("tasks")
-    assert list(task.values()) == ["BIG", "stability", "pictures", "size", "0.5", "", "", "", ""]
+    assert ",".join(task.values()) == "BIG,stability,pictures,size,0.5,,,,,BIG,"
     assert not any(b"montale" in data for data in exported.files.values())

@@ -90,7 +90,20 @@ def test_conditions_get_their_own_estimates_and_a_term(make_study, export):
     assert terms(tables["model_rules"])["conditionpiù tempo"] == pytest.approx(
         math.log(7), abs=0.01
     )
-    assert contrast.sentence in run_python(exported.path)
+    assert f"NO CLEAR DIFFERENCE. {contrast.sentence}" in run_python(exported.path)
+
+
+def test_r_gives_our_differences_where_the_conditions_lack_different_cells(make_study, export):
+    conditions = [{"name": name, "study_seconds": ord(name)} for name in "abc"]
+    study = make_study(**SMALL, probes=2, conditions=conditions)
+    simulate(study, 20, "noisy")
+    Block.objects.filter(participant__seat__condition="b", task="SSD").delete()
+    tested = filter(lambda each: each.verdict, analyse(trials_of(study), by="condition").contrasts)
+    ours = {(each.measure, each.first, each.second): each.effect for each in tested}
+    rows = run_r(export(study).path)[1]["differences"]
+    theirs = {(r["measure"], r["first"], r["second"]): float(r["difference"]) for r in rows}
+    assert len(ours) == 6
+    assert theirs == pytest.approx(ours, abs=1e-12)
 
 
 def test_probes_with_no_right_answer_count_for_stability_alone(make_study, export):

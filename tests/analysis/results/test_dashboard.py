@@ -88,6 +88,7 @@ def test_other_reasons_for_an_empty_page_are_told_apart(make_study, read):
     [
         ({}, ["(a) Error", "(b) Stability", "(c) Rademacher complexity"]),
         ({"rademacher": []}, ["(a) Error", "(b) Stability"]),
+        ({"rademacher": [], "preset": "class"}, ["(a) Error, both sides", "(b) Stability"]),
         ({"tasks": []}, ["Rademacher complexity"]),
     ],
 )

@@ -1,12 +1,21 @@
+import csv
 import json
+import pydoc
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
+from math import log
+from operator import itemgetter
+from pathlib import Path
+from statistics import fmean
 from zipfile import ZipFile
 
 import pytest
 
+import humanlab
 from humanlab import cli
+from tests.releases.tables import read_tables
 from tests.support.site import ROOT, Site
 from tests.test_manual import examples
 
@@ -44,10 +53,39 @@ def test_the_json_is_that_of_analyse_for_the_table_that_it_writes(run, tmp_path)
     assert list(found["agreement"][0]) == ["task", "estimate", "low", "high", "units"]
 
 
+def test_a_fitted_models_table_gives_its_held_out_likelihood_when_joined_to_the_export(run):
+    found = json.loads(run("replay", EXPORT, "--learner=exemplar", "--json", "--out=m.csv"))
+    key = itemgetter("participant", "block", "kind", "probe")
+    with Path("m.csv").open() as file:
+        chances = {key(row): float(row["probability"]) for row in csv.DictReader(file)}
+    trials, by_draw = read_tables(EXPORT)["trials"], defaultdict(list)
+    assert len(chances) == len(trials)
+    for row in trials:
+        if (row["task"], row["kind"], row["included"]) == ("SSS", "stability", "true"):
+            chance = chances[key(row)]
+            by_draw[row["draw"]].append(log(chance if row["response"] == "1" else 1 - chance))
+    [fit] = (each for each in found["fits"] if (each["model"], each["task"]) == ("exemplar", "SSS"))
+    assert fmean(map(fmean, by_draw.values())) == pytest.approx(fit["held_out"])
+
+
+def test_a_models_failure_names_its_own_line(run, tmp_path):
+    (tmp_path / "mine.py").write_text("def f(examples, labels, questions):\n    examples[0] - 1\n")
+    with pytest.raises(SystemExit, match=r"TypeError: .* \(mine.py, line 2\)"):
+        run("replay", EXPORT, "--learner=mine.py:f")
+
+
+def test_python_names_a_mistyped_keyword_and_shows_a_replay_on_one_line():
+    with pytest.raises(ValueError, match=r"no keyword `task`\. Did you mean `tasks`"):
+        humanlab.replay(EXPORT, "nearest", task=["SWD"])
+    assert len(repr(humanlab.replay(EXPORT, "nearest"))) < 80
+    assert "replay(source" in pydoc.plain(pydoc.render_doc(humanlab))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["absent.zip"], "There is no file absent.zip"),
+        (["."], "is a folder. A replay needs the export's zip"),
         (["table.csv"], "does not say what each student studied"),
         (["edited.zip"], "its tables do not fit together"),
         ([EXPORT, "--save", "mine"], "Give the study's slug"),

@@ -128,6 +128,7 @@ def test_long_titles_are_cut_and_stay_distinct():
     [
         ({}, ["(a) Error", "(b) Stability", "(c) Rademacher complexity"]),
         ({"rademacher": []}, ["(a) Error", "(b) Stability"]),
+        ({"rademacher": [], "preset": "class"}, ["(a) Error, both sides", "(b) Stability"]),
         ({"tasks": []}, ["Rademacher complexity"]),
     ],
 )
