@@ -33,6 +33,7 @@ def ethics_pack(request: StaffRequest, study: Study) -> HttpResponse:
         "study": study,
         "spec": spec,
         "first": spec.in_condition(spec.condition_names[0]),
+        "one_by_one": "one_by_one" in {sat.question_display for sat in spec.by_condition.values()},
         "conditions": spec.conditions_in_words,
         "current": "data",
         "minutes": math.ceil(minutes_needed(spec, max(spec.sizes))),

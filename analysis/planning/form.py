@@ -14,7 +14,7 @@ LEARNER = forgetful.__name__
 class PlannerForm(DesignForm):
     width = forms.FloatField(
         label="Wanted interval width",
-        help_text="Optional. 0.2 means ±0.1.",
+        help_text="Optional, for one task and size. 0.2 means ±0.1.",
         min_value=0.01,
         max_value=1,
         required=False,

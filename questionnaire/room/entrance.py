@@ -27,6 +27,15 @@ class Site(NamedTuple):
     obstacle: Obstacle | None = None
     others: tuple[str, ...] = ()
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the address, by its form alone, works only on this computer or its network."""
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return not ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.endswith((".local", ".localhost"))
+
 
 @dataclass(frozen=True)
 class Entrance:

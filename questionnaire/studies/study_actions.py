@@ -64,7 +64,9 @@ def say_if_unopened(request: StaffRequest, before: Study, after: Study) -> None:
 @require_POST
 def copy(request: StaffRequest, study: Study) -> HttpResponse:
     made = editing.copy_study(study, by=request.user)
-    messages.success(request, "This is the copy: the same design, new draws and no answers.")
+    said = "This is the copy: the same design, new draws and no answers."
+    unshared = " Your recruiter’s addresses are not copied." * bool(study.spec.completion_url)
+    messages.success(request, said + unshared)
     # The planner sends a design along, for the copy's form to show.
     return redirect(reverse("design", args=[made.slug], query=request.GET))
 

@@ -25,7 +25,8 @@ def default_consent(spec: Spec) -> str:
 
 def default_debrief(spec: Spec, revealed: bool = False) -> str:
     with translation.override(spec.language):
-        paragraphs = []
+        plea = _("Please keep this to yourself until everyone has finished.")
+        paragraphs = [] if revealed else [plea]
         if spec.tasks and spec.one_student_a_draw:
             paragraphs.append(
                 _(
@@ -55,8 +56,6 @@ def default_debrief(spec: Spec, revealed: bool = False) -> str:
                     "tells us what helps people to learn."
                 )
             )
-        if not revealed:
-            paragraphs.append(_("Please keep this to yourself until everyone has finished."))
         return "\n\n".join(paragraphs)
 
 

@@ -144,9 +144,9 @@ function beforeSave(event) {
   if (isSave(event)) say("Saving…");
 }
 
-// Opening, rehearsing and copying use the saved design, which is not the one on screen.
+// Opening, previewing, rehearsing and copying use the saved design, which is not the one on screen.
 function askToSaveFirst(event) {
-  const usesDesign = event.target.matches("[data-uses-saved]") && event.submitter?.value !== "closed";
+  const usesDesign = event.target.matches("[data-uses-saved], #preview") && event.submitter?.value !== "closed";
   if (usesDesign && "unsaved" in builder().dataset) {
     event.preventDefault();
     say("Save your changes first.", true);
@@ -183,6 +183,7 @@ if (builder()) {
   on("input", onInput);
   on("click", keepOwnRulesOnly);
   on("submit", askToSaveFirst);
+  on("click", (event) => event.target.id === "preview" && askToSaveFirst(event));
   on("htmx:configRequest", addKeys);
   on("htmx:configRequest", renewToken);
   on("htmx:afterSwap", ({ target }) => target.id === "proposal" && applyProposal());

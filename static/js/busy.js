@@ -1,0 +1,15 @@
+// A button that starts some seconds of work says so, in the words of its `data-busy`.
+
+let restore = () => {};
+
+document.addEventListener("submit", ({ submitter, defaultPrevented }) => {
+  if (defaultPrevented || !submitter?.dataset.busy || submitter.ariaBusy) return;
+  const label = [...submitter.childNodes];
+  Object.assign(submitter, { textContent: submitter.dataset.busy, ariaBusy: "true" });
+  restore = () => {
+    submitter.replaceChildren(...label);
+    submitter.ariaBusy = null;
+  };
+});
+
+addEventListener("pageshow", () => restore()); // Back brings the page as it was left
