@@ -126,6 +126,7 @@ def test_a_study_does_not_open_without_the_edits_on_screen(builder):
     for name in "Open to students", "Copy":
         press(page, name)
         expect(page.get_by_text("Save your changes first.")).to_be_in_viewport()
+    page.get_by_role("link", name="Preview").click()
     assert Study.objects.get().state == "draft"
     press(page, "Save and open")
     page.wait_for_url("**/room/")

@@ -70,3 +70,18 @@ def test_a_machine_on_no_network_or_on_two(rf, settings, adapters):
     assert site_for_phones(request).obstacle == "offline"
     adapters(LAPTOP | {"eth2": "10.0.0.5"})
     assert site_for_phones(request) == Site(WIFI, others=("http://10.0.0.5:8000",))
+
+
+@pytest.mark.parametrize(
+    ("host", "local"),
+    [
+        ("localhost:8000", True),
+        ("[::1]:8000", True),
+        ("192.168.1.20:8000", True),
+        ("laptop.local", True),
+        ("lab.example.org", False),
+        ("[2606:4700::1]", False),
+    ],
+)
+def test_an_address_that_people_at_home_cannot_reach(host, local):
+    assert Site(f"http://{host}").is_local is local

@@ -57,6 +57,23 @@ def test_a_recruiters_study_gives_the_link_to_paste(make_study, sign_in, client,
     assert "SECRET" not in html
 
 
+@pytest.mark.parametrize("host", ["192.168.1.20", "lab.example.org"])
+def test_a_recruiters_link_on_a_laptop_is_warned_of(make_study, sign_in, client, host):
+    completion = "https://app.prolific.com/submissions/complete?cc=SECRET"
+    sign_in(make_study(recruiter="prolific", completion_url=completion))
+    html = client.get(ROOM, HTTP_HOST=host).text
+    assert ("People at home cannot reach" in html) == (host == "192.168.1.20")
+
+
+def test_an_empty_room_offers_a_rehearsal_in_place_of_the_reveal(make_study, sign_in, client):
+    study = make_study()
+    sign_in(study)
+    offered = re.compile(r'id="(rehearse|to-reveal)"')
+    assert offered.findall(client.get(ROOM).text) == ["rehearse"]
+    seat(study)
+    assert offered.findall(client.get(ROOM).text) == ["to-reveal"]
+
+
 def test_the_monitor_names_seats_and_never_people(make_study, sign_in, client):
     study = make_study()
     sign_in(study)

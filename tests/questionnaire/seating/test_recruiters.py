@@ -40,6 +40,8 @@ def test_the_completion_code_comes_only_with_the_last_commit(prolific):
     assert student.row.finished_at
     assert f'href="{COMPLETE}"' in student.page.html
     assert ">C0DE42<" in student.page.html
+    # Whoever follows the link reads no further.
+    assert student.page.html.index("keep this to yourself") < student.page.html.index(COMPLETE)
 
 
 @pytest.mark.parametrize(
