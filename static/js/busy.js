@@ -5,10 +5,13 @@ let restore = () => {};
 document.addEventListener("submit", ({ submitter, defaultPrevented }) => {
   if (defaultPrevented || !submitter?.dataset.busy || submitter.ariaBusy) return;
   const label = [...submitter.childNodes];
+  // At another width, a second tap could land on the next button.
+  submitter.style.width = `${submitter.offsetWidth}px`;
   Object.assign(submitter, { textContent: submitter.dataset.busy, ariaBusy: "true" });
   restore = () => {
     submitter.replaceChildren(...label);
     submitter.ariaBusy = null;
+    submitter.style.width = "";
   };
 });
 

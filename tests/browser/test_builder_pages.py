@@ -263,3 +263,17 @@ def test_a_design_goes_to_the_planner_and_comes_back(builder):
     expect(page.get_by_text("Saved.")).to_be_visible()
     spec = Study.objects.get().spec
     assert (spec.probes, spec.tasks[-1], spec.rules[0]["low"]) == (10, "BIG", 200)
+
+
+def test_a_busy_button_says_so_and_moves_nothing(proposing):
+    page = proposing
+    press(page, "Save as a draft")
+    page.wait_for_url("**/design/")
+    page.route("**/rehearse/", lambda route: route.fulfill(status=204))  # the page stays
+    buttons = page.locator(".toolbar button").all()
+    buttons[0].click(trial=True)  # scrolls
+    places = [button.bounding_box() for button in buttons]
+    press(page, "Rehearse")
+    expect(buttons[0]).to_have_text("Working…")
+    for button, place in zip(buttons, places, strict=True):
+        assert button.bounding_box() == pytest.approx(place, abs=1)

@@ -43,7 +43,7 @@ def study(make_study, sign_in):
 
 
 def test_a_script_that_reuses_a_token_means_each_request(client, study):
-    copy = button(client, "/studies/small/design/", "Copy")
+    copy = button(client, "/studies/small/design/", "Copy the study")
     for _ in range(2):
         client.post(copy.address, copy.body())
     assert Study.objects.count() == 3
@@ -57,7 +57,7 @@ def test_the_same_button_counts_again_after_another_or_on_a_fresh_page(client, s
     press(client, stop)
     assert Study.objects.get().state == "finishing"
     for _ in range(2):
-        press(client, button(client, "/studies/small/design/", "Copy"))
+        press(client, button(client, "/studies/small/design/", "Copy the study"))
     assert Study.objects.count() == 3
 
 

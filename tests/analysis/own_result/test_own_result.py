@@ -173,6 +173,7 @@ def test_one_still_answering_is_told_and_can_look_and_then_finish(make_study):
     assert "nothing to show" in Client().get(f"{unbegun.path}/result").text
     editing.set_state(study, "closed", by=BY)
     assert f'href="{link}"' in student.reload().html
+    assert "from now on is saved" not in student.page.html
     assert shown(student.client.get(link).text)
     revealing.undo(study, by=BY)
     assert not shown(student.client.get(link, follow=True).text)
