@@ -85,7 +85,7 @@ def follow(typed: QueryDict) -> Asked | None:
 
 
 class ProposingForm(StudyForm):
-    minutes = inputs.Whole(LABELS["minutes"], "To answer. 22 suit a lesson of 60.")
+    minutes = inputs.Whole(LABELS["minutes"], "For answering: 22 in a lesson of 60.")
     # What the design's fields were proposed for, to tell an edit from an earlier proposal.
     proposed_for = inputs.Hidden()
 
