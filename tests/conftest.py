@@ -37,12 +37,13 @@ def pytest_report_header():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("postgresql") and not os.environ.get("DATABASE_URL"):
         missing("PostgreSQL")
+    # Skipped here and not in the fixture, so that the summary gives them one line.
+    if "browser_type_launch_args" in item.fixturenames and not CHROMIUM:
+        missing("Chromium")
 
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    if not CHROMIUM:
-        missing("Chromium")
     # Playwright switches off the page cache, which real browsers have and some tests need.
     return {"executable_path": CHROMIUM, "ignore_default_args": ["--disable-back-forward-cache"]}
 
