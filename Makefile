@@ -7,14 +7,17 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 # The install skips compiling, so Python must be free to cache what it compiles later.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint translations
+.PHONY: run test test-all lint translations
 
 run: .venv/has-humanlab
 	$(BIN)/humanlab serve --demo --host $(HOST) --port $(PORT)
 
 # Three workers suit two cores, because many tests wait on a clock or a server.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n 3
+	$(BIN)/python -m pytest -n 3 -m "not slow"
+
+test-all: test
+	$(BIN)/python -m pytest -n 3 -m slow
 	TEST_DATABASE=sqlite $(BIN)/python -m pytest -n 2 -m "both_databases and not postgresql"
 
 lint: .venv/has-test .venv/has-lint

@@ -14,12 +14,14 @@ from tests.support.drills import run_drill
 SHORT = Size(students=6, pause=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DRILLS)
 def test_no_acknowledged_answer_is_lost(name):
     figures = run_drill(DRILLS[name](SHORT))
     assert figures["answers_checked"] >= 12 * SHORT.students  # consent, instructions, two blocks
 
 
+@pytest.mark.slow
 def test_the_audit_finds_each_kind_of_damage():
     async def sit(lab):
         async with in_class(lab, Size(students=4, pause=0)) as room:

@@ -26,6 +26,7 @@ def lowest_versions():
     return [requirement.replace(">=", "==", 1) for requirement in ours + djangos]
 
 
+@pytest.mark.slow
 @pytest.mark.postgresql
 def test_a_class_runs_to_its_results_and_exports(tmp_path):
     venv.create(tmp_path / "lowest")
