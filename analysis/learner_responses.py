@@ -7,12 +7,11 @@ import numpy as np
 
 from analysis.models import Machine
 from analysis.queries import Answers, answers_of, blocks_of, trials_from, with_json
+from humanlab_core.arrays import Flags
 from humanlab_core.design.tasks import TASKS
 from humanlab_core.learners.batch import Batch, Integers, LabelledRows
 from humanlab_core.learners.builtin import classify
-from humanlab_core.measures import Trials
-from humanlab_core.measures.grouping import Flags
-from humanlab_core.measures.trials import in_order
+from humanlab_core.trials.table import Trials, in_order
 from questionnaire.models import Study
 from questionnaire.sql.snapshot import snapshot
 from questionnaire.studies.stored_materials import materials_of

@@ -9,7 +9,7 @@ from humanlab_core.design.origins import VARYING_DOMAINS, Origin, structures_fro
 from questionnaire.models import Study
 
 if TYPE_CHECKING:
-    from humanlab_core.measures import Trials
+    from humanlab_core.trials.table import Trials
 
 
 def origin_of(study: Study) -> Origin:
@@ -24,5 +24,5 @@ def origin_of(study: Study) -> Origin:
 
 
 def trials_to_pool(study: Study) -> "Trials":
-    """For `humanlab_core.measures.combine`, beside other studies or files."""
+    """For `combine`, beside other studies or files."""
     return replace(trials_of(study), origin=origin_of(study))

@@ -17,7 +17,7 @@ from questionnaire.models import Block, Participant, Study
 from questionnaire.sql.snapshot import snapshot
 
 if TYPE_CHECKING:
-    from humanlab_core.measures import Trials
+    from humanlab_core.trials.table import Trials
 
 Columns = dict[str, NDArray[Any]]
 Ids = Collection[int]
@@ -124,7 +124,7 @@ def trials_of(study: Study) -> "Trials":
 
 def trials_from(study: Study, answers: Answers) -> "Trials":
     """In narrow columns, so that an answer takes about 17 bytes."""
-    from humanlab_core.measures.large_tables import repeated  # scipy is slow to import
+    from humanlab_core.trials.large_tables import repeated  # scipy is slow to import
 
     unused = dict.fromkeys(("probe", "label", "response"), answers.counts)
     trials = repeated(as_trials(study, answers.blocks | unused), answers.counts)
@@ -133,7 +133,7 @@ def trials_from(study: Study, answers: Answers) -> "Trials":
 
 
 def as_trials(study: Study, columns: Columns) -> "Trials":
-    from humanlab_core.measures.trials import build_trials  # scipy is slow to import
+    from humanlab_core.trials.table import build_trials  # scipy is slow to import
 
     spec = study.spec
     trials = build_trials(

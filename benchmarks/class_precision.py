@@ -27,13 +27,13 @@ from humanlab_core.design.random_labels import every_rotation
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.batch import Batch, Integers
-from humanlab_core.measures import MEASURES, Estimate, Pooled, Trials
-from humanlab_core.measures.estimation import cell_estimates
-from humanlab_core.measures.pooling import pooled_from
-from humanlab_core.measures.ranking import rank_tasks_from
-from humanlab_core.measures.trials import RADEMACHER
-from humanlab_core.measures.units import units_of
-from humanlab_core.measures.verdicts import findings_from
+from humanlab_core.reporting.findings import findings_from
+from humanlab_core.stats.estimation import Estimate, cell_estimates
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.pooling import Pooled, pooled_from
+from humanlab_core.stats.ranking import rank_tasks_from
+from humanlab_core.stats.units import units_of
+from humanlab_core.trials.table import RADEMACHER, Trials
 
 # For each class: how many join, and how many of them drop out.
 CLASSES = {"45": (45, 0), "24": (24, 0), "100": (100, 0), "45, 9 drop out": (45, 9)}

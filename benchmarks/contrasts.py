@@ -19,13 +19,12 @@ from scipy.optimize import brentq
 from benchmarks.precision import classes
 from humanlab import study_design
 from humanlab_core.design.spec import Spec
-from humanlab_core.measures import Contrast, Trials
-from humanlab_core.measures.contrasts import TESTED, Sample, contrasts_from
-from humanlab_core.measures.grouping import Groups
-from humanlab_core.measures.pooling import pooled_from
-from humanlab_core.measures.trials import FULL, RADEMACHER, STABILITY
-from humanlab_core.measures.units import units_of
 from humanlab_core.planner.differences import POWER, detectable_differences
+from humanlab_core.stats.contrasts import TESTED, Contrast, Sample, contrasts_from
+from humanlab_core.stats.pooling import pooled_from
+from humanlab_core.stats.units import units_of
+from humanlab_core.trials.grouping import Groups
+from humanlab_core.trials.table import FULL, RADEMACHER, STABILITY, Trials
 
 STUDENTS = 90
 CONDITIONS = [{"name": "first", "study_seconds": 45}, {"name": "second", "study_seconds": 30}]

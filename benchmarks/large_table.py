@@ -11,7 +11,7 @@ from pathlib import Path
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import SIDES
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures.trials import KINDS
+from humanlab_core.trials.table import KINDS
 
 STUDENTS = 19_200
 MANAGE = Path(__file__).parents[1] / "manage.py"

@@ -18,10 +18,12 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.builtin import Learner, erring
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import MEASURES, Estimate, Trials, estimates, findings
-from humanlab_core.measures.estimation import cell_estimates
-from humanlab_core.measures.intervals import Z
-from humanlab_core.measures.units import Units, units_of
+from humanlab_core.reporting.findings import findings
+from humanlab_core.stats.estimation import Estimate, cell_estimates, estimates
+from humanlab_core.stats.intervals import Z
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.units import Units, units_of
+from humanlab_core.trials.table import Trials
 
 PRESETS = ("paper", "precise")
 STUDENTS = 307

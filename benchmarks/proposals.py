@@ -11,13 +11,14 @@ from statistics import fmean
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Trials, estimates
-from humanlab_core.measures.effects import slope
-from humanlab_core.measures.pooling import pooled
-from humanlab_core.measures.units import units_of
 from humanlab_core.planner import forecasts
 from humanlab_core.planner.proposals import longest_minutes, propose
 from humanlab_core.planner.spreads import LEARNER
+from humanlab_core.stats.effects import slope
+from humanlab_core.stats.estimation import estimates
+from humanlab_core.stats.pooling import pooled
+from humanlab_core.stats.units import units_of
+from humanlab_core.trials.table import Trials
 
 ASKED = [(24, 22), (45, 10), (45, 15), (45, 22), (45, 30), (45, 60), (100, 22), (300, 22)]
 

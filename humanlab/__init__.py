@@ -36,23 +36,27 @@ if TYPE_CHECKING:
     from humanlab.replaying import replay
     from humanlab_core.design.spec_parsing import study_design
     from humanlab_core.learners.simulation import simulate_trials
-    from humanlab_core.measures import MEASURES, Estimate, Finding, Results, Trials, analyse
     from humanlab_core.planner.plans import plan
     from humanlab_core.readers.trials import read_trials
     from humanlab_core.replay.own_models import Item
     from humanlab_core.replay.result import Replay
+    from humanlab_core.reporting.findings import Finding
+    from humanlab_core.reporting.results import Results, analyse
+    from humanlab_core.stats.estimation import Estimate
+    from humanlab_core.stats.measures import MEASURES
+    from humanlab_core.trials.table import Trials
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "MEASURES": "humanlab_core.measures",
-            "Estimate": "humanlab_core.measures",
-            "Finding": "humanlab_core.measures",
+            "MEASURES": "humanlab_core.stats.measures",
+            "Estimate": "humanlab_core.stats.estimation",
+            "Finding": "humanlab_core.reporting.findings",
             "Item": "humanlab_core.replay.own_models",
             "Replay": "humanlab_core.replay.result",
-            "Results": "humanlab_core.measures",
-            "Trials": "humanlab_core.measures",
-            "analyse": "humanlab_core.measures",
+            "Results": "humanlab_core.reporting.results",
+            "Trials": "humanlab_core.trials.table",
+            "analyse": "humanlab_core.reporting.results",
             "plan": "humanlab_core.planner.plans",
             "read_trials": "humanlab_core.readers.trials",
             "replay": "humanlab.replaying",

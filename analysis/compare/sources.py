@@ -17,7 +17,7 @@ from questionnaire.accounts.access import studies_of
 from questionnaire.models import Study
 
 if TYPE_CHECKING:
-    from humanlab_core.measures import Trials
+    from humanlab_core.trials.table import Trials
 
 
 @dataclass(frozen=True)

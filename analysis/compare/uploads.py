@@ -16,10 +16,10 @@ from analysis.export.design_rows import identifier
 from analysis.models import UploadedExport
 from analysis.queries import trials_of
 from humanlab_core.errors import InputError
-from humanlab_core.measures import Trials
-from humanlab_core.measures.combining import share_students
 from humanlab_core.readers.slim_exports import slim_export
 from humanlab_core.readers.trials import read_trials
+from humanlab_core.trials.combining import share_students
+from humanlab_core.trials.table import Trials
 from questionnaire.accounts import audit
 from questionnaire.accounts.access import studies_of
 from questionnaire.models import Study

@@ -22,8 +22,9 @@ from analysis.results.tables import tables_of
 from humanlab_core.errors import InputError
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.overview import overview
-from humanlab_core.measures import Trials, combine
-from humanlab_core.measures.summary import summarise
+from humanlab_core.reporting.summary import summarise
+from humanlab_core.trials.combining import combine
+from humanlab_core.trials.table import Trials
 from questionnaire.accounts.access import StaffRequest, studies_of
 
 POOLED_ONLY = "none"

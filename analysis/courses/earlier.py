@@ -7,8 +7,9 @@ import numpy as np
 
 from analysis.origins import origin_of, trials_to_pool
 from humanlab_core.errors import InputError
-from humanlab_core.measures import Trials, combine
-from humanlab_core.measures.summary import Summary, summarise
+from humanlab_core.reporting.summary import Summary, summarise
+from humanlab_core.trials.combining import combine
+from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
 
 

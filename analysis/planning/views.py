@@ -95,8 +95,8 @@ def remembered_plan(
 
 
 def plan_context(spec: Spec, plan: "Plan") -> dict[str, Any]:
-    from humanlab_core.measures import MEASURES
     from humanlab_core.planner.questions import what_it_can_tell
+    from humanlab_core.stats.measures import MEASURES
 
     pooled = {of.measure: of for of in plan.pooled}
     return headline(spec, plan.precision) | {
@@ -111,8 +111,8 @@ def plan_context(spec: Spec, plan: "Plan") -> dict[str, Any]:
 
 def headline(spec: Spec, margins: "list[Precision]") -> dict[str, Any]:
     """The design's main measure, and its precision if it can be promised."""
-    from humanlab_core.measures import MEASURES
     from humanlab_core.planner.plans import main_measure, students_for_intervals
+    from humanlab_core.stats.measures import MEASURES
 
     name = main_measure(spec)
     return {

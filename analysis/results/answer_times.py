@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.queries import INCLUDED, RECALL_INCLUDED, blocks_of, with_json
-from humanlab_core.measures.grouping import Floats
+from humanlab_core.arrays import Floats
 from questionnaire.models import Study
 
 

@@ -27,8 +27,8 @@ from analysis.results.changes import remembered, version_of
 from analysis.student_totals import Blocks, seconds_a_sum, share_right, total
 from humanlab_core.figures import Figure, series_style
 from humanlab_core.figures.shares import share_chart, shares_in_words
-from humanlab_core.measures.averages import Average, averages
 from humanlab_core.phrases import counted
+from humanlab_core.stats.averages import Average, averages
 from humanlab_core.steps.classify import one_by_one
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study

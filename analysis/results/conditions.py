@@ -9,8 +9,9 @@ from analysis.queries import trials_of
 from analysis.results.changes import remembered
 from analysis.results.groups import group_figures, groups_context
 from humanlab_core.errors import InputError
-from humanlab_core.measures import Results, Trials
-from humanlab_core.measures.summary import Summary, summarise
+from humanlab_core.reporting.results import Results
+from humanlab_core.reporting.summary import Summary, summarise
+from humanlab_core.trials.table import Trials
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 

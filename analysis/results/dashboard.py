@@ -27,11 +27,11 @@ from humanlab_core.figures.captions import alt_text, caption
 from humanlab_core.figures.measures import figure_one, measure_panels
 from humanlab_core.figures.overview import overview
 from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.measures import Estimate, estimates
-from humanlab_core.measures.agreement import with_responses
-from humanlab_core.measures.group_summary import verdict_in_short
-from humanlab_core.measures.summary import Summary
-from humanlab_core.measures.units import paired_students
+from humanlab_core.reporting.group_summary import verdict_in_short
+from humanlab_core.reporting.summary import Summary
+from humanlab_core.stats.agreement import with_responses
+from humanlab_core.stats.estimation import Estimate, estimates
+from humanlab_core.stats.units import paired_students
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 

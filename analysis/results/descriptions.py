@@ -12,7 +12,7 @@ from analysis.results.tables import Table
 from humanlab_core.design.spec import Spec
 from humanlab_core.figures import Figure, SeriesStyle, task_styles
 from humanlab_core.figures.shares import share_chart, shares_in_words
-from humanlab_core.measures.averages import Average
+from humanlab_core.stats.averages import Average
 from humanlab_core.steps.describe import CONFIDENCE_LEVELS
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Block, Study

@@ -8,8 +8,8 @@ from django.shortcuts import render
 from analysis.queries import trials_of
 from analysis.results.changes import remembered
 from humanlab_core.design.spec import PILOT_WARNING
-from humanlab_core.measures import Results, analyse
-from humanlab_core.measures.verdicts import CONFIDENCE
+from humanlab_core.reporting.findings import CONFIDENCE
+from humanlab_core.reporting.results import Results, analyse
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 

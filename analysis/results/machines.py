@@ -17,14 +17,9 @@ from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text
 from humanlab_core.figures.measures import figure_one, measure_chart
 from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.measures import Estimate, estimates
-from humanlab_core.measures.agreement import (
-    Agreement,
-    agreement_by_task,
-    agreements,
-    with_responses,
-)
-from humanlab_core.measures.averages import Average
+from humanlab_core.stats.agreement import Agreement, agreement_by_task, agreements, with_responses
+from humanlab_core.stats.averages import Average
+from humanlab_core.stats.estimation import Estimate, estimates
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 

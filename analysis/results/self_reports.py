@@ -6,8 +6,9 @@ import numpy as np
 
 from analysis.queries import answers_of, blocks_of, included_blocks
 from analysis.results.changes import remembered
-from humanlab_core.measures.averages import Average, averages
-from humanlab_core.measures.grouping import Flags, Groups
+from humanlab_core.arrays import Flags
+from humanlab_core.stats.averages import Average, averages
+from humanlab_core.trials.grouping import Groups
 from questionnaire.models import Block, Study
 
 

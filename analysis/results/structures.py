@@ -7,17 +7,17 @@ from django.db.models import Q
 
 from analysis.queries import trial_columns
 from humanlab_core.design.spec import Spec
-from humanlab_core.measures import Trials
-from humanlab_core.measures.averages import Average, averages
-from humanlab_core.measures.six_types import (
+from humanlab_core.phrases import counted, listed
+from humanlab_core.stats.averages import Average, averages
+from humanlab_core.stats.six_types import (
     PUBLISHED,
     TypeOrder,
     in_steps,
     order_of_types,
     published_order,
 )
-from humanlab_core.phrases import counted, listed
 from humanlab_core.stimuli.domains import LabelColumn
+from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
 from questionnaire.steps.screens import picture_address
 from questionnaire.studies.stored_materials import materials_of

@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.measures import MEASURES, Estimate, Pooled, Results
-from humanlab_core.measures.averages import Average
+from humanlab_core.reporting.results import Results
+from humanlab_core.stats.averages import Average
+from humanlab_core.stats.estimation import Estimate
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.pooling import Pooled
 
 
 class Table(NamedTuple):

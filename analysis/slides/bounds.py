@@ -11,7 +11,7 @@ from analysis.slides.class_results import ClassResults, Measured
 from analysis.slides.slide import BODY, CLASS, MACHINE, Slide
 from humanlab_core.errors import InputError
 from humanlab_core.figures.style import MUTED
-from humanlab_core.measures.summary import share_right
+from humanlab_core.reporting.summary import share_right
 from humanlab_core.theory.bounds import error_bound, examples_needed
 from humanlab_core.theory.consistent import choose_problem, problems
 from humanlab_core.theory.hypotheses import intervals, thresholds

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.learner_responses import sit_learners
-from humanlab_core.measures import Estimate, Trials, analyse
-from humanlab_core.measures.agreement import with_responses
-from humanlab_core.measures.estimation import estimates_from
-from humanlab_core.measures.large_tables import outline
-from humanlab_core.measures.pooling import Pooled, pooled_from
-from humanlab_core.measures.trials import RADEMACHER, STABILITY
-from humanlab_core.measures.units import paired_students, units_of
+from humanlab_core.reporting.results import analyse
+from humanlab_core.stats.agreement import with_responses
+from humanlab_core.stats.estimation import Estimate, estimates_from
+from humanlab_core.stats.pooling import Pooled, pooled_from
+from humanlab_core.stats.units import paired_students, units_of
+from humanlab_core.trials.large_tables import outline
+from humanlab_core.trials.table import RADEMACHER, STABILITY, Trials
 from questionnaire.models import Study
 from questionnaire.studies.stored_materials import materials_of
 

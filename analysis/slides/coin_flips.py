@@ -11,8 +11,8 @@ from analysis.slides import parts
 from analysis.slides.class_results import ClassResults, Measured
 from analysis.slides.slide import BODY, CLASS, MACHINE, Box, Point, Slide
 from humanlab_core.figures.style import GRID, INK, MUTED
-from humanlab_core.measures.summary import share_right
-from humanlab_core.measures.units import units_of
+from humanlab_core.reporting.summary import share_right
+from humanlab_core.stats.units import units_of
 
 MOST_COLUMNS, LARGEST_DOT, SMALLEST_DOT, MARK = 7, 28, 5, 32
 DOT = "#3C4450"

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import BODY, CLASS, Box, Slide
 from humanlab_core.figures.style import GRID, INK, MUTED
-from humanlab_core.measures.verdicts import Finding
+from humanlab_core.reporting.findings import Finding
 
 
 def finding_slides(found: ClassResults) -> Iterator[Slide]:

@@ -13,8 +13,8 @@ from analysis.slides.class_results import ClassResults, Measured
 from analysis.slides.slide import BODY, Slide
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.materials import shuffled_rules
-from humanlab_core.measures.pooling import Pooled
-from humanlab_core.measures.verdicts import FEWEST_UNITS
+from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.stats.pooling import Pooled
 from humanlab_core.stimuli.domains import Kinds, Range, kinds_of
 from questionnaire.studies.figure_wording import type_in_words
 from questionnaire.studies.rule_wording import rule_sides, task_heading

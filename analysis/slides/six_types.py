@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import BODY, Slide
-from humanlab_core.measures.six_types import PUBLISHED, published_order
+from humanlab_core.stats.six_types import PUBLISHED, published_order
 
 
 def six_type_slides(found: ClassResults) -> Iterator[Slide]:

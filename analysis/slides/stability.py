@@ -13,7 +13,7 @@ from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import BODY, CLASS, MACHINE, Box, Slide
 from humanlab_core.design.draws import Labelled
-from humanlab_core.measures.pooling import Pooled
+from humanlab_core.stats.pooling import Pooled
 from humanlab_core.stimuli.domains import Domain
 from questionnaire.studies.rule_wording import task_heading
 

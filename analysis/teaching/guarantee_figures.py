@@ -10,7 +10,7 @@ from analysis.teaching.seen_draws import sample_of, seen_draws, truth_in
 from humanlab_core.design.materials import Materials
 from humanlab_core.figures import Chart, Figure, task_styles
 from humanlab_core.figures.guarantees import complexity_chart, gap_charts, learner_chart
-from humanlab_core.measures import Estimate, estimates
+from humanlab_core.stats.estimation import Estimate, estimates
 from humanlab_core.theory.consistent import LearnerError, Problem, choose_problem, problems
 from humanlab_core.theory.gap_bounds import GapBound, gap_bounds, gap_checks
 from humanlab_core.theory.quantities import Number

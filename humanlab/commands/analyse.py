@@ -7,10 +7,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from humanlab_core.measures import Trials, analyse
-from humanlab_core.measures.comparing import GROUPINGS
-from humanlab_core.measures.report import as_json, as_text
 from humanlab_core.readers.trials import read_trials
+from humanlab_core.reporting.groups import GROUPINGS
+from humanlab_core.reporting.results import analyse
+from humanlab_core.reporting.text import as_json, as_text
+from humanlab_core.trials.table import Trials
 
 EXAMPLE = "humanlab analyse genova.zip --figure genova.pdf"
 

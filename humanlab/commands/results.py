@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from analysis.origins import trials_to_pool
 from humanlab.commands.analyse import add_report_arguments, report
-from humanlab_core.measures import combine
+from humanlab_core.trials.combining import combine
 from questionnaire.studies.editing import find_study
 
 EXAMPLE = "humanlab results genova-2025 genova-2026 --by study"

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from humanlab_core.measures import MEASURES, Estimate
-from humanlab_core.measures.estimation import typical_margin
+from humanlab_core.stats.estimation import Estimate, typical_margin
+from humanlab_core.stats.measures import MEASURES
 
 
 def caption(measure: str, estimates: Sequence[Estimate]) -> str:

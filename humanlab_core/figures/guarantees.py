@@ -15,7 +15,7 @@ from humanlab_core.figures.curves import (
     with_key,
 )
 from humanlab_core.figures.style import GRID, HEIGHT, MUTED, WIDTH, SeriesStyle, series_style
-from humanlab_core.measures import Estimate
+from humanlab_core.stats.estimation import Estimate
 from humanlab_core.theory import is_vacuous
 from humanlab_core.theory.consistent import LearnerError, Problem
 from humanlab_core.theory.gap_bounds import GapBound, GapCheck

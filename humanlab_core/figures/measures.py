@@ -12,7 +12,8 @@ from humanlab_core.figures.rendering import FORMATS, render
 from humanlab_core.figures.style import SeriesStyle, task_styles
 
 if TYPE_CHECKING:
-    from humanlab_core.measures import Estimate, Results
+    from humanlab_core.reporting.results import Results
+    from humanlab_core.stats.estimation import Estimate
 
 INTERVALS = "Bars: 95% intervals."
 DISAGREEMENT = "Chance that two students disagree"

@@ -8,7 +8,7 @@ from humanlab_core.figures.curves import NO_INTERVAL_KEY, faint_without_interval
 from humanlab_core.figures.measures import INTERVALS
 from humanlab_core.figures.rendering import Chart, Figure
 from humanlab_core.figures.style import INK, MUTED, SeriesStyle
-from humanlab_core.measures.summary import Summary, percent, share_right
+from humanlab_core.reporting.summary import Summary, percent, share_right
 
 WIDTH, ROW_HEIGHT = 290, 46
 FEWEST_ROWS = 3  # that a panel has room for

@@ -1,4 +1,4 @@
-"""Charts of the shares in `humanlab_core.measures.averages`."""
+"""Charts of the shares in `humanlab_core.stats.averages`."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from humanlab_core.figures.measures import INTERVALS
 from humanlab_core.figures.style import SeriesStyle
 
 if TYPE_CHECKING:
-    from humanlab_core.measures.averages import Average
+    from humanlab_core.stats.averages import Average
 
 Shares = Mapping[SeriesStyle, Mapping[Any, "Average"]]
 

@@ -18,9 +18,8 @@ from humanlab_core.design.timeline import SIDES, seats_of_a_draw, slots
 from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, random_traits
 from humanlab_core.learners.builtin import Learner, classify
-from humanlab_core.measures import Trials
-from humanlab_core.measures.trials import FULL, RADEMACHER, RECALL, STABILITY, build_trials
 from humanlab_core.stimuli.domains import Domain
+from humanlab_core.trials.table import FULL, RADEMACHER, RECALL, STABILITY, Trials, build_trials
 
 
 class Blocks(NamedTuple):

@@ -1,28 +1,9 @@
-"""From a trials table to estimates, intervals and findings. Needs no database."""
+"""The names that `analysis` still exports."""
 
-from humanlab_core.measures.catalogue import MEASURES, Measure
-from humanlab_core.measures.combining import combine
-from humanlab_core.measures.comparing import Group
-from humanlab_core.measures.contrasts import Contrast
-from humanlab_core.measures.estimation import Estimate, estimates
-from humanlab_core.measures.pooling import Pooled, pooled
-from humanlab_core.measures.results import Results, analyse
-from humanlab_core.measures.trials import Trials
-from humanlab_core.measures.verdicts import Finding, findings
+from humanlab_core.reporting.findings import Finding
+from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.stats.estimation import Estimate
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.trials.table import Trials
 
-__all__ = [
-    "MEASURES",
-    "Contrast",
-    "Estimate",
-    "Finding",
-    "Group",
-    "Measure",
-    "Pooled",
-    "Results",
-    "Trials",
-    "analyse",
-    "combine",
-    "estimates",
-    "findings",
-    "pooled",
-]
+__all__ = ["MEASURES", "Estimate", "Finding", "Results", "Trials", "analyse"]

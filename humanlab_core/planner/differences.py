@@ -11,11 +11,11 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import CHECKS, checked
 from humanlab_core.design.timeline import seats_of_a_draw
 from humanlab_core.learners.builtin import Learner, find_learner
-from humanlab_core.measures import MEASURES, Pooled
-from humanlab_core.measures.contrasts import TESTED, corrected_confidence, difference
-from humanlab_core.measures.pooling import pooled_from
-from humanlab_core.measures.units import units_of
 from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.stats.contrasts import TESTED, corrected_confidence, difference
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.pooling import Pooled, pooled_from
+from humanlab_core.stats.units import units_of
 
 POWER = 0.8
 WORK = 1_500_000

@@ -12,12 +12,12 @@ from scipy.special import stdtrit
 from humanlab_core.design.random_labels import several_blocks
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import seats_of_a_draw
-from humanlab_core.measures import MEASURES
-from humanlab_core.measures.effects import LEAST_CHANGE
-from humanlab_core.measures.intervals import interval
-from humanlab_core.measures.verdicts import CONFIDENCE, FEWEST_UNITS
 from humanlab_core.planner.power import WANTED_POWER
 from humanlab_core.planner.spreads import spread_of
+from humanlab_core.reporting.findings import CONFIDENCE
+from humanlab_core.stats.effects import FEWEST_UNITS, LEAST_CHANGE
+from humanlab_core.stats.intervals import interval
+from humanlab_core.stats.measures import MEASURES
 
 
 def cell_margin(measure: str, spec: Spec, students: int) -> float:

@@ -7,10 +7,10 @@ from math import sqrt
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from humanlab_core.measures import Finding, findings
-from humanlab_core.measures.claims import CLAIMS, Claim
-from humanlab_core.measures.comparisons import Correlation
 from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.reporting.claims import CLAIMS, Claim
+from humanlab_core.reporting.findings import Finding, findings
+from humanlab_core.stats.predictions import Correlation
 
 WORK = 1_700_000
 FEWEST_STUDIES = 40

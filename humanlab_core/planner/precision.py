@@ -7,9 +7,10 @@ from functools import cache
 from math import ceil, inf, sqrt
 from statistics import fmean
 
-from humanlab_core.measures import MEASURES, Estimate, estimates
-from humanlab_core.measures.pooling import Pooled, pooled
 from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.stats.estimation import Estimate, estimates
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.pooling import Pooled, pooled
 
 WORK = 150_000
 SEARCH_STEPS = 5

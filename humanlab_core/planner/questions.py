@@ -6,9 +6,9 @@ from functools import partial
 from math import inf
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.measures.verdicts import FEWEST_UNITS
 from humanlab_core.phrases import listed
 from humanlab_core.planner import forecasts
+from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stimuli.domains import LabelColumn
 
 

@@ -15,7 +15,7 @@ from humanlab_core.design.timeline import seats_of_a_draw, slots
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import LEARNERS, Learner
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Trials
+from humanlab_core.trials.table import Trials
 
 # Work is counted in answers; one takes about a microsecond to simulate and analyse.
 WORK_A_STUDY = 4_000

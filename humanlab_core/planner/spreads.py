@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from humanlab_core.arrays import Floats
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures.grouping import Floats, Groups
-from humanlab_core.measures.units import Units, units_of
+from humanlab_core.stats.units import Units, units_of
+from humanlab_core.trials.grouping import Groups
 
 LEARNER = "forgetful"
 SIZES = [3, 10, 25]

@@ -14,7 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humanlab_core.errors import InputError
-from humanlab_core.measures.columns import (
+from humanlab_core.readers import exports
+from humanlab_core.readers.exports import Design, design_in_workbook, load
+from humanlab_core.readers.tables import Table, column_key, read_table
+from humanlab_core.trials.columns import (
     EMPTY,
     IDS,
     KNOWN,
@@ -24,12 +27,9 @@ from humanlab_core.measures.columns import (
     Rows,
     parse_columns,
 )
-from humanlab_core.measures.combining import MOST_TABLES, combine, pooled_with_itself, twin_warning
-from humanlab_core.measures.overlap import repeated_studies
-from humanlab_core.measures.trials import Trials, checked_trials
-from humanlab_core.readers import exports
-from humanlab_core.readers.exports import Design, design_in_workbook, load
-from humanlab_core.readers.tables import Table, column_key, read_table
+from humanlab_core.trials.combining import MOST_TABLES, combine, pooled_with_itself, twin_warning
+from humanlab_core.trials.overlap import repeated_studies
+from humanlab_core.trials.table import Trials, checked_trials
 
 ROWS_AT_ONCE = 500
 NUMBERED_PROBES = 128

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import stdtrit
 
+from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.learners.similarity import (
     GUESSING,
     MEMORIES,
@@ -13,9 +14,6 @@ from humanlab_core.learners.similarity import (
     Pairs,
     chance_of_plus,
 )
-from humanlab_core.measures.grouping import Flags, Floats, Groups, Ints
-from humanlab_core.measures.trials import RECALL
-from humanlab_core.measures.verdicts import FEWEST_UNITS
 from humanlab_core.replay.builtin import task_rng
 from humanlab_core.replay.recording import (
     Answers,
@@ -23,6 +21,9 @@ from humanlab_core.replay.recording import (
     by_first_appearance,
     tasks_with_attributes,
 )
+from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.trials.grouping import Groups
+from humanlab_core.trials.table import RECALL
 
 FOLDS = 5
 # The likelihood can have several peaks, so the search starts from the best of these.

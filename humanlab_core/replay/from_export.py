@@ -13,11 +13,11 @@ import numpy as np
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import KEYS, Spec
 from humanlab_core.errors import InputError
-from humanlab_core.measures import Trials
 from humanlab_core.readers import exports
 from humanlab_core.readers.trials import read_trials
 from humanlab_core.replay.recording import NAMED, Recording, Studied, record
 from humanlab_core.stimuli.domains import Domain
+from humanlab_core.trials.table import Trials
 
 TABLES = ("blocks", "examples", "items")
 # As `picture_name` makes them. No other name in an export may lead to a file.

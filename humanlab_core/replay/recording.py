@@ -7,15 +7,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, LabelledRows
-from humanlab_core.measures.columns import Columns
-from humanlab_core.measures.grouping import Flags, Floats, Groups, Ints
-from humanlab_core.measures.trials import RECALL, Trials
 from humanlab_core.stimuli.domains import Domain
+from humanlab_core.trials.columns import Columns
+from humanlab_core.trials.grouping import Groups
+from humanlab_core.trials.table import RECALL, Trials
 
 # What `Trials` lacks, or holds only as codes.
 NAMED = ("draw", "seat", "participant", "block", "probe", "item")

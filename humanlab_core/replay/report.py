@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
-from humanlab_core.measures import MEASURES, Results
-from humanlab_core.measures.report import ALL, WIDTH, aligned, bullets, with_interval
 from humanlab_core.replay.fitting import COIN
 from humanlab_core.replay.result import Replay
+from humanlab_core.reporting.results import Results
+from humanlab_core.reporting.text import ALL, WIDTH, aligned, bullets, with_interval
+from humanlab_core.stats.measures import MEASURES
 
 
 def as_text(replay: Replay) -> str:

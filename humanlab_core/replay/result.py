@@ -11,10 +11,10 @@ import numpy as np
 
 from humanlab_core.design.timeline import SIDES
 from humanlab_core.figures import save_figure
-from humanlab_core.measures import Results, Trials, analyse
-from humanlab_core.measures.agreement import agreement_by_task, with_responses
-from humanlab_core.measures.trials import KINDS
 from humanlab_core.replay.recording import Answers, Recording
+from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.stats.agreement import agreement_by_task, with_responses
+from humanlab_core.trials.table import KINDS, Trials
 
 
 class TaskAgreement(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from humanlab_core.design.tasks import Task
-from humanlab_core.measures import Estimate
+from humanlab_core.stats.estimation import Estimate
 from humanlab_core.theory.bounds import rademacher_bound
 from humanlab_core.theory.quantities import Number
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from humanlab_core.measures.grouping import Groups
-from humanlab_core.measures.trials import STABILITY, Trials
 from humanlab_core.theory.probability import binomial_tail
 from humanlab_core.theory.psychic import best_score_chance, expected_best_score
+from humanlab_core.trials.grouping import Groups
+from humanlab_core.trials.table import STABILITY, Trials
 
 
 @dataclass(frozen=True)

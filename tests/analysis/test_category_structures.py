@@ -20,9 +20,10 @@ from analysis.slides.deck import deck_of
 from humanlab import read_trials
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.errors import InputError
-from humanlab_core.measures import combine, estimates
 from humanlab_core.readers.own_materials import Uploads
 from humanlab_core.readers.slim_exports import slim_export
+from humanlab_core.stats.estimation import estimates
+from humanlab_core.trials.combining import combine
 from questionnaire.studies import editing, opening, revealing
 from questionnaire.studies.figure_wording import kinds_in_words
 from tests.analysis.own_result.test_own_result import shown

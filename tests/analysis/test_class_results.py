@@ -7,7 +7,7 @@ import pytest
 
 from analysis.queries import included_blocks, trials_of
 from humanlab_core.design.spec import PRESETS
-from humanlab_core.measures import analyse
+from humanlab_core.reporting.results import analyse
 from tests.support.sitting import untidy_class
 
 

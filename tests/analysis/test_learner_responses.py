@@ -7,7 +7,7 @@ from analysis.learner_responses import sit_learners
 from analysis.simulated import simulate
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures.agreement import agreements
+from humanlab_core.stats.agreement import agreements
 
 
 @pytest.mark.parametrize("learner", ["oracle", "majority", "threshold", "interval", "nearest"])

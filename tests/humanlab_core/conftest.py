@@ -2,7 +2,7 @@ import pytest
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Trials
+from humanlab_core.trials.table import Trials
 
 ANSWER = {
     "kind": "stability",

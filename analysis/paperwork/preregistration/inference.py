@@ -9,19 +9,13 @@ from humanlab_core.design.materials import Materials
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import seats_of_a_draw
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import (
-    MEASURES,
-    Results,
-    analyse,
-    contrasts,
-    effects,
-    ranking,
-    six_types,
-    verdicts,
-)
-from humanlab_core.measures.claims import CLAIMS, Claim
-from humanlab_core.measures.comparisons import Contrast, Correlation, Trend
 from humanlab_core.phrases import counted, listed
+from humanlab_core.reporting import findings
+from humanlab_core.reporting.claims import CLAIMS, Claim
+from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.stats import contrasts, effects, ranking, six_types
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.predictions import Correlation, FactorEffect, Trend
 
 ROUNDS = effects.FEWEST_DRAWS_IN_CELL + 1
 
@@ -131,7 +125,7 @@ def of_conditions(analysis: Analysis) -> Iterator[Part]:
         f"{counted(len(analysis.differences), 'test')}. "
         "A hypothesis is supported if the interval leaves out 0. Otherwise the verdict is “not "
         "enough data”, which does not show that the conditions are alike. There is no interval "
-        f"with fewer than {verdicts.FEWEST_UNITS} draws, or students, in the two together."
+        f"with fewer than {effects.FEWEST_UNITS} draws, or students, in the two together."
     )
 
 
@@ -146,7 +140,9 @@ def of_claims(analysis: Analysis) -> Iterator[Part]:
     yield Table({"No.": 1, "Effect": 9, "Predicted": 2}, rows)
     spec = analysis.spec
     unranked = [name for name in spec.tasks if not spec.used_tasks[name].difficulty]
-    if unranked and any(isinstance(each.comparison, Contrast) for each in analysis.claims.values()):
+    if unranked and any(
+        isinstance(each.comparison, FactorEffect) for each in analysis.claims.values()
+    ):
         yield (
             "The differences between kinds of rule leave out what is neither simple nor difficult: "
             f"{listed(unranked)}."
@@ -156,17 +152,17 @@ def of_claims(analysis: Analysis) -> Iterator[Part]:
         * bool(spec.conditions)
         + "Each effect gets a two-sided t interval, with a standard error from a jackknife over "
         "draws (over students, for random labels) and Satterthwaite’s degrees of freedom. Its "
-        f"level is {exact_percent(verdicts.CONFIDENCE)}, which is Bonferroni’s correction for all "
+        f"level is {exact_percent(findings.CONFIDENCE)}, which is Bonferroni’s correction for all "
         f"{len(CLAIMS)} of the paper’s claims, however many the design can test. A claim is "
         "supported if the interval lies wholly on the predicted side of 0, and contradicted if it "
         "lies wholly on the other. Otherwise, or with fewer than "
-        f"{verdicts.FEWEST_UNITS} draws or students, the verdict is “not enough data”."
+        f"{effects.FEWEST_UNITS} draws or students, the verdict is “not enough data”."
     )
 
 
 def effect_in_words(claim: Claim, analysis: Analysis) -> str:
     match claim.comparison:
-        case Contrast(measure, _, (first, second), within):
+        case FactorEffect(measure, _, (first, second), within):
             return (
                 f"{analysis.title(measure)}: {second} minus {first}, by least squares, among cells "
                 f"with the same n and {within}."

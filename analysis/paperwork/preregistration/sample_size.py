@@ -8,11 +8,11 @@ from analysis.paperwork.preregistration.inference import Analysis
 from analysis.planning.form import LEARNER
 from analysis.planning.views import remembered_plan
 from humanlab_core.errors import InputError
-from humanlab_core.measures import MEASURES
-from humanlab_core.measures.claims import Claim
-from humanlab_core.measures.comparisons import Contrast, Correlation, Trend
 from humanlab_core.planner.plans import Plan
 from humanlab_core.planner.power import WANTED_POWER
+from humanlab_core.reporting.claims import Claim
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.predictions import Correlation, FactorEffect, Trend
 from questionnaire.models import Study
 from questionnaire.seating.recruiters import RECRUITERS
 
@@ -68,7 +68,7 @@ def detectable_effects(plan: Plan, analysis: Analysis) -> Iterator[Part]:
 
 def kind_of_effect(claim: Claim, analysis: Analysis) -> str:
     match claim.comparison:
-        case Contrast(measure):
+        case FactorEffect(measure):
             return f"a difference in {analysis.title(measure)}"
         case Trend(measure):
             return f"a change in {analysis.title(measure)} when n doubles"

@@ -4,7 +4,8 @@ import pytest
 
 from analysis.models import Comparison
 from analysis.origins import trials_to_pool
-from humanlab_core.measures import analyse, combine
+from humanlab_core.reporting.results import analyse
+from humanlab_core.trials.combining import combine
 from questionnaire.accounts import people
 from questionnaire.seating.withdrawal import withdraw
 from questionnaire.studies.editing import delete_study

@@ -1,5 +1,5 @@
 from analysis.queries import trials_of
-from humanlab_core.measures import analyse
+from humanlab_core.reporting.results import analyse
 from questionnaire.models import Block
 from tests.support.sitting import sit
 

@@ -4,7 +4,8 @@ import pytest
 
 from analysis.courses.teaching_again import earlier_classes, next_class
 from analysis.origins import trials_to_pool
-from humanlab_core.measures import analyse, combine
+from humanlab_core.reporting.results import analyse
+from humanlab_core.trials.combining import combine
 from questionnaire.accounts import people
 from questionnaire.models import Study
 from questionnaire.seating.withdrawal import withdraw

@@ -5,8 +5,8 @@ import pytest
 from analysis.export import students
 from analysis.export.codebook import COLUMNS
 from analysis.queries import trials_of
-from humanlab_core.measures import analyse
 from humanlab_core.readers.trials import read_trials
+from humanlab_core.reporting.results import analyse
 from questionnaire.models import Block, Participant
 from questionnaire.seating import exclusion
 from tests.support.sitting import sit, untidy_class

@@ -13,7 +13,7 @@ from humanlab.commands import analyse as analyse_command
 from humanlab.commands import results as results_command
 from humanlab_core.design.origins import design_differences
 from humanlab_core.errors import InputError
-from humanlab_core.measures import combine
+from humanlab_core.trials.combining import combine
 from tests.support.sitting import sit
 
 RELEASED = Path(__file__).parents[2] / "releases" / "1.0.0" / "export.zip"

@@ -8,7 +8,7 @@ from analysis.paperwork.preregistration.inference import Analysis
 from analysis.queries import INCLUDED
 from humanlab import study_design
 from humanlab_core.design.materials import assemble_materials
-from humanlab_core.measures.claims import CLAIMS
+from humanlab_core.reporting.claims import CLAIMS
 from tests.support.sitting import sit
 
 CONDITIONS = [{"name": "slow"}, {"name": "quick", "study_seconds": 9, "filler_questions": 0}]

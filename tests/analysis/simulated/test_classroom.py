@@ -7,7 +7,7 @@ from analysis.queries import trials_of
 from analysis.simulated import direct, simulate
 from humanlab_core.design.timeline import steps
 from humanlab_core.errors import InputError
-from humanlab_core.measures import estimates
+from humanlab_core.stats.estimation import estimates
 from questionnaire.models import Block
 from questionnaire.seating import allocation
 

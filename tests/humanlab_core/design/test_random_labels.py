@@ -12,7 +12,7 @@ from humanlab_core.design.random_labels import every_rotation, several_blocks
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import SIDES, minutes_needed, slots
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import estimates
+from humanlab_core.stats.estimation import estimates
 
 
 def design(**keys):

@@ -10,8 +10,9 @@ from humanlab_core.design.draws import samples_of_draw
 from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.tasks import TASKS, TYPE_OF_TASK
 from humanlab_core.learners.builtin import oracle
-from humanlab_core.measures import analyse, estimates
-from humanlab_core.measures.six_types import PUBLISHED, order_of_types
+from humanlab_core.reporting.results import analyse
+from humanlab_core.stats.estimation import estimates
+from humanlab_core.stats.six_types import PUBLISHED, order_of_types
 from humanlab_core.stimuli.domains import Kinds, kinds_of, rearrangements
 from humanlab_core.stimuli.figures import KINDS, figure_domain
 from humanlab_core.stimuli.picture_files import BACKGROUND, SIDE

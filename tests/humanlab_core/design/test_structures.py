@@ -11,12 +11,12 @@ from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.structures import named_columns
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import LEARNERS, oracle
-from humanlab_core.measures import estimates
-from humanlab_core.measures.summary import summarise
 from humanlab_core.planner.questions import what_it_can_tell
 from humanlab_core.readers.picture_set import read_picture_set
 from humanlab_core.readers.picture_table import read_picture_table
 from humanlab_core.readers.picture_upload import unpack
+from humanlab_core.reporting.summary import summarise
+from humanlab_core.stats.estimation import estimates
 from tests.support import five_four
 from tests.support.five_four import DESIGN, LABELS, ROLES, RULE
 

@@ -19,7 +19,7 @@ from humanlab_core.figures import (
     task_styles,
 )
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import analyse
+from humanlab_core.reporting.results import analyse
 
 SVG = "{http://www.w3.org/2000/svg}"
 

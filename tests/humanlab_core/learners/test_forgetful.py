@@ -8,7 +8,7 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.learners.batch import SHARE_WHO_GUESS, Batch
 from humanlab_core.learners.forgetful import MEMORY_SPAN, SHARE_OF_LAPSES, forgetful
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import pooled
+from humanlab_core.stats.pooling import pooled
 
 SPEC = Spec.from_preset(slug="test", title="Test", preset="class")
 

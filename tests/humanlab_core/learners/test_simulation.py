@@ -11,7 +11,8 @@ from humanlab_core.design.timeline import seats_of_a_draw, slots
 from humanlab_core.learners.batch import Batch
 from humanlab_core.learners.builtin import classify, erring
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Trials, estimates
+from humanlab_core.stats.estimation import estimates
+from humanlab_core.trials.table import Trials
 
 
 def design(preset="paper", **keys):

@@ -8,10 +8,11 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import erring
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import estimates, findings
 from humanlab_core.planner import power
 from humanlab_core.planner.plans import plan, quick_precision
 from humanlab_core.planner.simulations import Simulations
+from humanlab_core.reporting.findings import findings
+from humanlab_core.stats.estimation import estimates
 
 
 def design(preset="paper", **keys):

@@ -8,13 +8,13 @@ from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import LEARNERS
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import findings
-from humanlab_core.measures.pooling import pooled
 from humanlab_core.planner import forecasts, power
 from humanlab_core.planner.precision import pooled_precision, precision
 from humanlab_core.planner.proposals import PROPOSED_KEYS, longest_minutes, propose
 from humanlab_core.planner.questions import MAIN_QUESTIONS, answered, what_it_can_tell
 from humanlab_core.planner.simulations import Simulations
+from humanlab_core.reporting.findings import findings
+from humanlab_core.stats.pooling import pooled
 
 CLASS = study_design(preset="class")
 MEASURES = ("stability", "error_both", "rademacher")

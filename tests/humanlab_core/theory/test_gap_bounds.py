@@ -9,7 +9,7 @@ from humanlab_core.design.tasks import TASKS
 from humanlab_core.learners.batch import Batch
 from humanlab_core.learners.builtin import classify
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Estimate, estimates
+from humanlab_core.stats.estimation import Estimate, estimates
 from humanlab_core.theory import rademacher_bound
 from humanlab_core.theory.gap_bounds import bound_from, gap_bounds, gap_checks
 from humanlab_core.theory.hypotheses import thresholds

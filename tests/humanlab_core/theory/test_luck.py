@@ -3,8 +3,8 @@ import pytest
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures import Trials
 from humanlab_core.theory.luck import lucky_student
+from humanlab_core.trials.table import Trials
 
 
 def trials_of(*rows):

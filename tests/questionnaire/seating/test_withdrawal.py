@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from analysis.queries import trials_of
-from humanlab_core.measures import estimates
+from humanlab_core.stats.estimation import estimates
 from questionnaire.models import AuditEntry, Block, ConsentText, Participant, Tombstone
 from questionnaire.seating import retention
 from questionnaire.studies import editing

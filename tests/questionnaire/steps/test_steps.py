@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from analysis.queries import trials_of
-from humanlab_core.measures import estimates
+from humanlab_core.stats.estimation import estimates
 from questionnaire.models import Block
 from questionnaire.studies import editing
 from tests.support.students import Student

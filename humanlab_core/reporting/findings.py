@@ -1,0 +1,78 @@
+"""Findings: what a study's own data says of each claim."""
+
+from dataclasses import dataclass
+
+from scipy.special import stdtrit
+
+from humanlab_core.phrases import signed
+from humanlab_core.reporting.claims import CLAIMS, Claim
+from humanlab_core.stats.effects import FEWEST_UNITS, Effect, Verdict
+from humanlab_core.stats.units import Units, units_of
+from humanlab_core.trials.table import Trials
+
+# Bonferroni's correction: all the claims' intervals hold together 95% of the time.
+CONFIDENCE = 1 - 0.05 / len(CLAIMS)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict is `not enough data` exactly when the interval is None or holds 0."""
+
+    key: str
+    claim: str
+    effect: float | None
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    units: int
+    sentence: str
+
+
+def findings(trials: Trials) -> list[Finding]:
+    """One for each claim, always in the same order.
+
+    The interval is effect ± t × standard error, with Student's t at the effect's degrees of
+    freedom. Its level is 1 − 0.05/m for m claims (Bonferroni). Error is the full side's, as in
+    the paper, unless the study chose `both_sides`.
+
+    References
+    ----------
+    Dunn, O. J. (1961). Multiple comparisons among means. JASA 56, 52–64.
+
+    Examples
+    --------
+    >>> from humanlab import simulate_trials, study_design
+    >>> found = findings(simulate_trials(study_design(), students=300, learner="threshold"))
+    >>> {finding.key: finding.verdict for finding in found}["rademacher_by_n"]
+    'supported'
+    """
+    return findings_from(units_of(trials), trials)
+
+
+def findings_from(units: dict[str, Units], trials: Trials) -> list[Finding]:
+    tasks = [trials.tasks.get(name) for name in trials.task_names]
+    if trials.both_sides:
+        units = units | {"error": units["error_both"]}
+    return [_judge(claim, claim.comparison.effect(units, tasks)) for claim in CLAIMS]
+
+
+def _judge(claim: Claim, effect: Effect) -> Finding:
+    verdict: Verdict = "not enough data"
+    low = high = None
+    basis = f"{effect.clusters:,} {claim.unit}{'' if effect.clusters == 1 else 's'}"
+    if effect.size is None:
+        sentence = "The answers so far allow no such comparison."
+    elif effect.standard_error is None or effect.clusters < FEWEST_UNITS or effect.df < 1:
+        sentence = f"{claim.wording} {signed(effect.size)}, but that rests on too little: {basis}."
+    else:
+        margin = float(stdtrit(effect.df, (1 + CONFIDENCE) / 2)) * effect.standard_error
+        low, high = max(effect.size - margin, -claim.limit), min(effect.size + margin, claim.limit)
+        if low > 0 or high < 0:
+            verdict = "supported" if effect.size * claim.sign > 0 else "contradicted"
+        sentence = (
+            f"{claim.wording} {signed(effect.size)} "
+            f"(between {signed(low)} and {signed(high)}, from {basis})."
+        )
+    return Finding(
+        claim.key, claim.text, effect.size, low, high, verdict, effect.clusters, sentence
+    )

@@ -1,0 +1,253 @@
+"""A study's answer in a few plain sentences, none of which says more than the data supports."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from humanlab_core.design.tasks import Task
+from humanlab_core.phrases import counted, listed
+from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.stats.pooling import Pooled
+from humanlab_core.stats.ranking import Ranking, rank_tasks
+from humanlab_core.trials.grouping import Groups
+from humanlab_core.trials.large_tables import outline
+from humanlab_core.trials.table import FULL, STABILITY, Trials
+
+# A share whose interval is wider than this is too vague to stand in a headline.
+WIDEST_IN_A_HEADLINE = 0.3
+NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`key` is `hardest`, `random_labels`, `stability` or `certainty`.
+
+    `headline` is one sentence that can stand alone. `detail` gives the numbers behind it.
+    """
+
+    key: str
+    headline: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`hardest` names a task only if it is clearly harder than every other."""
+
+    statements: list[Statement]
+    hardest: str | None
+    ranking: Ranking
+    results: Results
+
+
+def summarise(
+    trials: Trials,
+    tasks: Mapping[str, Task] | None = None,
+    *,
+    by: str | None = None,
+    first: str | None = None,
+) -> Summary:
+    """Which rule was hardest, how well random labels were held, and how sure that is.
+
+    `tasks` are the design's. Give them while a study runs, so that no rule is called the hardest
+    before all have been answered. A measure with no answers gets no statement. `by` and `first`
+    are passed to `analyse`.
+
+    Examples
+    --------
+    >>> from humanlab import simulate_trials, study_design
+    >>> design = study_design(preset="precise", tasks=["SSS", "SSD"])
+    >>> summarise(simulate_trials(design, 100, "threshold")).statements[0].headline
+    'The hardest rule was “Shapes, difficult”.'
+    """
+    results, ranking = analyse(trials, by, first=first), rank_tasks(trials)
+    tasks = {**trials.tasks, **(tasks or {})}
+    ranked = [str(pool.task) for pool in ranking.tasks]
+    probed, labelled = (
+        {
+            trials.task_names[task]
+            for task in np.unique(trials.task[(trials.kind == STABILITY) & rows])
+        }
+        for rows in (True, trials.label != 0)
+    )
+    # Probes with no true label give no error, so their rule is never the hardest or the easiest.
+    rules = labelled | {name for name, task in tasks.items() if task.rule and name not in probed}
+    unranked = sorted(rules - set(ranked))
+    is_clear = len(ranking.easier) == len(rules) - 1 > 0
+    sat = outline(trials)
+    statements = [
+        _hardest(ranking, unranked, _titles([*rules], tasks)),
+        _random_labels(results),
+        _stability(results, _sits_both_sides(sat)),
+        _certainty(results, ranking, len(Groups(sat.participant[sat.included]))),
+    ]
+    said = [statement for statement in statements if statement]
+    return Summary(said, ranked[0] if is_clear else None, ranking, results)
+
+
+def _hardest(ranking: Ranking, unranked: list[str], titles: dict[str, str]) -> Statement | None:
+    if not ranking.tasks:
+        return None
+
+    def named(names: Sequence[str], last_word: str = "and") -> str:
+        if len(names) > NAMES_SHOWN:
+            return counted(len(names), "other rule")
+        return listed((titles[name] for name in names), last_word)
+
+    first, last = ranking.tasks[0], ranking.tasks[-1]
+    top, bottom = titles[str(first.task)], titles[str(last.task)]
+    close = [str(pool.task) for pool in ranking.tasks[1:] if pool.task not in ranking.easier]
+    wrong = f"{percent(first.estimate)} of new items wrong"
+    if first is last:
+        headline = f"On {top}, students got {wrong}."
+        if _is_vague(first):
+            headline = f"There are too few answers to say how hard {top} was."
+        detail = [f"Students got {wrong} ({_range(first)})."]
+    elif ranking.easier:
+        headline = f"The hardest rule was {top}."
+        if close or unranked:
+            headline = f"{top} was harder than {named(ranking.easier)}."
+        detail = [
+            f"Students got {wrong} ({_range(first)}), against {percent(last.estimate)} on {bottom}."
+        ]
+        if close:
+            detail.append(f"It cannot be told from {named(close, 'or')}.")
+    else:
+        headline = "The answers do not show which rule was hardest."
+        low, high = percent(last.estimate), percent(first.estimate)
+        detail = [
+            f"Students got {wrong} on each rule."
+            if low == high
+            else f"Students got from {low} to {wrong}, but the order of the rules may be chance."
+        ]
+    detail.append("Guessing gets 50% wrong.")
+    sizes = {tuple(cell.n for cell in pool.cells) for pool in ranking.tasks}
+    if len(sizes) > 1:
+        detail.append("Not every rule has answers at the same sizes.")
+    elif first.missing:
+        detail.append(f"This rests on n = {listed(sizes.pop())} alone.")
+    if unranked:
+        detail.append(f"No draw has answers from both sides for {named(unranked, 'or')}.")
+    return Statement("hardest", headline, " ".join(detail))
+
+
+def _random_labels(results: Results) -> Statement | None:
+    pools = [pool for pool in results.pooled if pool.measure == "rademacher" and not pool.task]
+    if not pools:
+        return None
+    *by_size, overall = pools
+    few, many = by_size[0], by_size[-1]
+    falls = any(f.key == "rademacher_by_n" and f.verdict == "supported" for f in results.findings)
+    # The two ends are set side by side only if they rest on the same tasks.
+    if falls and not any(_is_vague(end) or end.missing for end in (few, many)):
+        headline = (
+            f"The class reproduced {_share(few)} of {few.n} random labels, "
+            f"and {_share(many)} of {many.n}."
+        )
+        detail = (
+            f"Guessing gets 50% right. Rademacher complexity falls from {_score(few)} "
+            f"to {_score(many)}."
+        )
+        return Statement("random_labels", headline, detail)
+    headline = f"The class reproduced {_share(overall)} of the random labels."
+    if _is_vague(overall):
+        headline = "There are too few answers to say how well the class held random labels."
+    sizes = f"{few.n}" if few is many else f"{few.n} to {many.n}"
+    detail = (
+        f"Over samples of {sizes}, students got {_share(overall)} right, and guessing gets 50%. "
+        f"That is a Rademacher complexity of {_score(overall)}."
+    )
+    return Statement("random_labels", headline, detail + " It falls as samples grow." * falls)
+
+
+def _stability(results: Results, same_student: bool) -> Statement | None:
+    overall = {pool.measure: pool for pool in results.pooled if not (pool.task or pool.n)}
+    pool = overall.get("stability")
+    if pool is None or _is_vague(pool):
+        return None
+    share = percent(pool.estimate)
+    if same_student:
+        headline = f"After one more example, a student changed {share} of their answers."
+        return Statement("stability", headline, f"That is stability ({_range(pool)}).")
+    floor = overall.get("stability_floor")
+    caveat = "People also disagree after the very same examples"
+    if floor and floor.cells == pool.cells and not _is_vague(floor):
+        caveat += f": here on {percent(floor.estimate)} ({_range(floor)})"
+    return Statement(
+        "stability",
+        f"Students one example apart disagreed on {share} of new items.",
+        f"That is stability ({_range(pool)}). {caveat}.",
+    )
+
+
+def _certainty(results: Results, ranking: Ranking, students: int) -> Statement | None:
+    if not results.estimates:
+        return None
+    who = counted(students, "simulated student" if results.simulated else "student")
+    widths = [_width(pool) for pool in ranking.tasks]
+    headline = f"This rests on {who}."
+    if widths and max(widths) < 1 and min(pool.units for pool in ranking.tasks) >= FEWEST_UNITS:
+        points = counted(max(1, round(50 * max(widths))), "point")
+        headline = f"With {who}, each rule's error is known to ±{points} or better."
+    verdicts = [finding.verdict for finding in results.findings]
+    supported, contradicted = verdicts.count("supported"), verdicts.count("contradicted")
+    claims = f"the paper's {len(verdicts)} claims"
+    detail = f"The answers settle none of {claims}."
+    if supported or contradicted:
+        detail = (
+            f"The answers support {supported or 'none'} of {claims}, "
+            f"and contradict {contradicted or 'none'}."
+        )
+    return Statement("certainty", headline, f"Ranges are 95% intervals. {detail}")
+
+
+def _titles(names: Sequence[str], tasks: Mapping[str, Task]) -> dict[str, str]:
+    """In quotation marks, and with the task's name where two share a title."""
+    titles = [(tasks[name].title if name in tasks else "") or name for name in names]
+    return {
+        name: f"“{title}”" + f" ({name})" * (titles.count(title) > 1)
+        for name, title in zip(names, titles, strict=True)
+    }
+
+
+def _sits_both_sides(trials: Trials) -> bool:
+    rows = trials.included & (trials.kind == STABILITY)
+    return bool(Groups(trials.participant[rows]).mixed(trials.side[rows] == FULL).any())
+
+
+def _width(pool: Pooled) -> float:
+    """Of the interval, as a share of the measure's range: 1 where there is none."""
+    if pool.low is None or pool.high is None:
+        return 1
+    return (pool.high - pool.low) / (2 if pool.measure == "rademacher" else 1)
+
+
+def _is_vague(pool: Pooled) -> bool:
+    return pool.units < FEWEST_UNITS or _width(pool) > WIDEST_IN_A_HEADLINE
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def share_right(rademacher: float) -> float:
+    """The share of random labels that were reproduced, from Eq. 1."""
+    return (1 + rademacher) / 2
+
+
+def _share(pool: Pooled) -> str:
+    return percent(share_right(pool.estimate))
+
+
+def _range(pool: Pooled) -> str:
+    if pool.low is None or pool.high is None:
+        return "too few answers for an interval"
+    if pool.measure == "rademacher":
+        return f"{pool.low:z.2f} to {pool.high:z.2f}".replace("-", "−")
+    return f"{percent(pool.low)} to {percent(pool.high)}"
+
+
+def _score(pool: Pooled) -> str:
+    return f"{pool.estimate:z.2f} ({_range(pool)})".replace("-", "−")

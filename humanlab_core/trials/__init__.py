@@ -1,0 +1,1 @@
+"""The trials table: its columns, its checks, and joining several."""
