@@ -29,7 +29,6 @@ def lazy(dotted_path: str) -> View:
 
 urlpatterns = [
     path(f"{STUDY}/", lazy("results.dashboard.dashboard"), name="dashboard"),
-    path(f"{STUDY}/lucky/", lazy("teaching.lucky.lucky"), name="lucky"),
     path(f"{STUDY}/findings/", lazy("results.findings.findings"), name="findings"),
     path(f"{STUDY}/conditions/", lazy("results.conditions.conditions"), name="conditions"),
     path(f"{STUDY}/attention/", lazy("results.attention.attention"), name="attention"),

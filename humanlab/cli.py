@@ -81,8 +81,7 @@ def take_django_options(arguments: list[str]) -> tuple[argparse.Namespace, list[
     parser.add_argument("--settings")
     parser.add_argument("--pythonpath")
     parser.add_argument("-v", "--verbosity", type=int, choices=range(4), default=1)
-    for flag in "--traceback", "--no-color", "--force-color", "--skip-checks":
-        parser.add_argument(flag, action="store_true")
+    parser.add_argument("--traceback", action="store_true")
     options, others = parser.parse_known_args(arguments)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanlab.settings")
     if options.settings:

@@ -24,7 +24,7 @@ LEAST_VISITOR = {
     "outsider": """studies new_study study_length planner precision games account compare
         choose_sources save_comparison remove_from_compare""",
     "researcher": """dashboard findings attention descriptions start_review review machines
-        guarantees version_space lucky room projector release_seat design words study_pictures
+        guarantees version_space room projector release_seat design words study_pictures
         preview preview_step study_file study_state copy_study rehearse data ethics_pack methods
         reveal change_reveal close_study test_run slides slides_notes pick_descriptions
         conditions teach_again preregistration""",

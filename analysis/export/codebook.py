@@ -1,7 +1,4 @@
-"""The export's tables, and what each column means. A column means the same in every table.
-
-A new column goes at the end of its table, so that scripts which read by position keep working.
-"""
+"""The export's tables, and what each column means. A column means the same in every table."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -84,6 +81,10 @@ LABELS = Table(
 ITEMS = Table("items", "each attribute of each item", "domain item file_name attribute value")
 CODEBOOK = Table("codebook", "each column of each table", "table column type meaning")
 
+APOSTROPHE = (
+    "In CSV, text that starts with =, +, - or @ and is no number has an apostrophe put before it, "
+    "so that no spreadsheet runs it as a formula."
+)
 COLUMNS = {
     "participant": Column("string", "A student. The id is random, and new in each export."),
     "draw": Column("string", "The samples and probes that two sides share. Random, and new too."),
@@ -209,24 +210,16 @@ COLUMNS = {
     ),
     "question": Column("string", "The closing question's name. A skipped one has no row."),
     "number": Column("number", "The answer, if the question asks for a number."),
-    "text": Column(
-        "string",
-        "The choice, or the student's own words. In CSV, one that starts with =, +, - or @ has "
-        "an apostrophe put before it, so that no spreadsheet runs it as a formula.",
-    ),
+    "text": Column("string", f"The choice, or the student's own words. {APOSTROPHE}"),
     "cleared": Column("boolean", "A researcher has read the text for names, and blanked any."),
-    "description": Column(
-        "string",
-        "The student's own words. They can name people, and a spreadsheet that opens them from "
-        "CSV may run them as a formula: use the XLSX export there.",
-    ),
+    "description": Column("string", f"The student's own words. They can name people. {APOSTROPHE}"),
     "step": Column("integer", "The step's place in the student's questionnaire, from 1."),
     "step_kind": Column("string", "The kind of step, as its page's data-step names it."),
     "name": Column("string", "What the step calls the value. KIND_seconds is the step's time."),
     "content": Column(
         "string",
         "The value: text as it is, and anything else as JSON. Text may be the student's own "
-        "words, as a description is.",
+        f"words, as a description is. {APOSTROPHE}",
     ),
     "withheld": Column(
         "boolean", "The value may be the student's own words, and those were not asked for."

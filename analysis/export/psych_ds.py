@@ -35,10 +35,15 @@ SCRIPTS = {
     "analysis/analyse.py": "the estimates, intervals and findings, from humanlab's Python API",
 }
 PICTURES = "materials/pictures/"
+FORMULA = re.compile(r"\s*[=+@-]")
+NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 def never_a_formula(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
+    """An apostrophe stops a spreadsheet from running text. A plain number is harmless."""
+    if isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
 
 
 class Spool:
@@ -46,20 +51,17 @@ class Spool:
 
     def __init__(self, table: Table, file: IO[bytes]) -> None:
         self.file, self.rows = file, 0
-        # Quoted always, so that no reader takes a student's "007" or ";" for anything but text.
-        self.quote_text = table in (DESCRIPTIONS, QUESTIONS, STEPS)
-        self.disarm = table == QUESTIONS  # the other two were released with their text as it is
+        self.has_own_words = table in (DESCRIPTIONS, QUESTIONS, STEPS)
         self.file.write(",".join(table.columns).encode() + b"\r\n")
 
     def add(self, rows: Iterable[Row]) -> None:
-        if self.disarm:
+        if self.has_own_words:
             rows = (tuple(map(never_a_formula, row)) for row in rows)
         cells = [["true" if c is True else "false" if c is False else c for c in r] for r in rows]
         text = io.StringIO()
-        writer = csv.writer(
-            text, quoting=csv.QUOTE_NONNUMERIC if self.quote_text else csv.QUOTE_MINIMAL
-        )
-        writer.writerows(cells)
+        # Quoted always, so that no reader takes a student's "007" or ";" for anything but text.
+        quoting = csv.QUOTE_NONNUMERIC if self.has_own_words else csv.QUOTE_MINIMAL
+        csv.writer(text, quoting=quoting).writerows(cells)
         self.file.write(text.getvalue().encode())
         self.rows += len(cells)
 
@@ -148,9 +150,9 @@ def readme(dataset: Dataset) -> str:
         "To compute the measures, run `humanlab analyse` on this zip. Or unpack it, and in its",
         "folder run `Rscript analysis/analyse.R` or `python analysis/analyse.py`.",
         "To put a model in the students' seats, see `humanlab help replay`.",
-        "The CSV files are UTF-8, for programs: text in them is unchanged, and a spreadsheet may",
-        "garble it or run it as a formula. For a spreadsheet, use humanlab's XLSX export.",
-        "The codebook gives the one exception, the closing questions' `text`.",
+        "The CSV files are UTF-8. If a student's text starts with =, +, - or @ and is no number,",
+        "an apostrophe is put before it, so that no spreadsheet runs it as a formula.",
+        "For a spreadsheet, use humanlab's XLSX export, which has the text as it was typed.",
     ]
     return "\n".join(lines) + "\n"
 

@@ -16,10 +16,7 @@ from questionnaire.accounts import audit
 from questionnaire.studies.editing import find_study
 
 EXAMPLE = "humanlab export genova --out genova.zip"
-WARNING = (
-    "humanlab: warning: descriptions can name people, so read them before you share this file.\n"
-    "In a spreadsheet, open them from XLSX alone: from CSV, =1+1 would run as a formula."
-)
+WARNING = "humanlab: warning: descriptions can name people. Read them before you share this file."
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-import analysis.theory
 import humanlab
 from humanlab import theory
 from tests.support.site import ROOT
@@ -25,15 +24,9 @@ assert "django" not in sys.modules
 """
 
 
-@pytest.mark.parametrize("package", [humanlab, theory, analysis, analysis.theory])
+@pytest.mark.parametrize("package", [humanlab, theory])
 def test_every_public_name_loads(package):
     assert all(getattr(package, name) for name in package.__all__)
-
-
-def test_the_released_paths_give_the_same_objects():
-    for package in analysis, analysis.theory:
-        for name in package.__all__:
-            assert getattr(package, name) is getattr(humanlab, name, getattr(theory, name, None))
 
 
 def test_it_needs_no_django_and_works_beside_a_users_own_analysis_py(tmp_path):

@@ -1,7 +1,6 @@
 """Saving what a coder did. Another coder, or another tab, may have saved in the meantime."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
@@ -17,8 +16,8 @@ class Submission:
 
     text: str | None
     code: str
-    shown_text: str | None
-    shown_code: str | None
+    shown_text: str
+    shown_code: str
 
 
 class Clashes(NamedTuple):
@@ -53,12 +52,11 @@ def save_coding(block_id: int, posted: Submission) -> Clashes:
         return Clashes()
     stored = current_text(block)
     text = stored if posted.text is None else normalised(posted.text)
-    shown = posted.shown_text or fingerprint(_presumably_shown(block, text))
-    edited = fingerprint(text) not in (shown, fingerprint(stored))
+    edited = fingerprint(text) not in (posted.shown_text, fingerprint(stored))
     recoded = posted.code not in ("", block.code)
     clashes = Clashes(
-        text=edited and shown != fingerprint(stored),
-        code=recoded and posted.shown_code not in (None, block.code),
+        text=edited and posted.shown_text != fingerprint(stored),
+        code=recoded and posted.shown_code != block.code,
     )
     if edited and not clashes.text:
         row.update(cleared_description=text)
@@ -67,11 +65,3 @@ def save_coding(block_id: int, posted: Submission) -> Clashes:
     if recoded and not clashes.code:
         row.update(code=posted.code)
     return clashes
-
-
-def _presumably_shown(block: Block, text: str) -> str:
-    """For a script's form, which may not say. One that restores a blanked word is out of date."""
-    original, stored, posted = (
-        Counter(re.findall(r"\w+", each)) for each in (block.description, current_text(block), text)
-    )
-    return block.description if (original - stored) & (posted - stored) else current_text(block)

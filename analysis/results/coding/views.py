@@ -40,8 +40,8 @@ class ReviewForm(forms.Form):
         return Submission(
             text=self.cleaned_data["text"] if "text" in self.data else None,
             code=self.cleaned_data["code"],
-            shown_text=self.data.get("shown_text"),
-            shown_code=self.data.get("shown_code"),
+            shown_text=self.data.get("shown_text", ""),
+            shown_code=self.data.get("shown_code", ""),
         )
 
 
@@ -96,7 +96,7 @@ def _move_on(request: StaffRequest, study: Study, entries: list[Entry], place: i
         step = -1 if request.POST.get("go") == "back" else 1
         return _go_to(study, entries[(place + step) % len(entries)])
     entry = next_uncoded(entries, after=place)
-    reading_again = request.POST.get("shown_code", entries[place].coded)
+    reading_again = request.POST.get("shown_code")
     if entry is None and reading_again:
         entry = next(iter(entries[place + 1 :]), None)
     return _go_to(study, entry)

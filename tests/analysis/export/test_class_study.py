@@ -73,6 +73,6 @@ def test_values_with_no_column_are_exported_and_words_only_on_request(
         "age": ("21", "false"),
         "marks": ("[1, null]", "false"),
         "none": ("", "false"),
-        "said": ("=Anna, è", "false") if descriptions else ("", "true"),
+        "said": ("'=Anna, è", "false") if descriptions else ("", "true"),
         "lists": ('[["Bo"]]', "false") if descriptions else ("", "true"),
     }

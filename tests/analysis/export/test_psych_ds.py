@@ -71,12 +71,14 @@ def test_every_table_is_what_its_codebook_says(make_study, export):
         assert report.task.stats["rows"] > 0
 
 
-def test_text_comes_back_unchanged(make_study, export):
+def test_text_comes_back_unchanged_but_is_never_a_formula(make_study, export):
     study = make_study(rademacher=[])
     for text in AWKWARD_TEXTS:
         sit(study, text=text)
     rows = export(study, descriptions=True).table("descriptions")
-    assert sorted(row["description"] for row in rows) == sorted(AWKWARD_TEXTS)
+    formulas = "=1+1", "+1 se lunga", "@SUM(A1)"
+    expected = [f"'{text}" if text in formulas else text for text in AWKWARD_TEXTS]
+    assert sorted(row["description"] for row in rows) == sorted(expected)
 
 
 def test_a_rehearsal_says_so_wherever_there_are_answers(make_study, export):

@@ -47,7 +47,7 @@ def test_clearing_keeps_the_original_and_skipping_clears_nothing(study, client):
     client.post(address, {"text": block.description, "go": "on"})
     block.refresh_from_db()
     assert block.cleared_description is None
-    client.post(address, {"text": "Ask\r\n[name]", "go": "back"})
+    client.post(address, opened(client, address) | {"text": "Ask\r\n[name]", "go": "back"})
     client.post(address, {"code": "memorised"})
     block.refresh_from_db()
     assert (block.code, block.cleared_description) == ("memorised", "Ask\n[name]")
@@ -63,10 +63,9 @@ def opened(client, address):
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("press", [{"go": "on"}, {"go": "back"}, {"code": "part"}])
-@pytest.mark.parametrize("says_what_it_showed", [True, False])
-def test_a_stale_form_never_brings_a_name_back(study, client, press, says_what_it_showed):
+def test_a_stale_form_never_brings_a_name_back(study, client, press):
     block, address = address_of(study, "Ask <b>Anna</b>")
-    stale = opened(client, address) if says_what_it_showed else {"text": block.description}
+    stale = opened(client, address)
     client.post(address, stale | {"text": "Ask [name]"})
     assert client.post(address, stale | press).status_code == 302
     assert client.post(address, stale | press | {"text": "Tell Anna"}).status_code == 409
@@ -74,10 +73,9 @@ def test_a_stale_form_never_brings_a_name_back(study, client, press, says_what_i
     assert (block.cleared_description, block.code) == ("Ask [name]", press.get("code", ""))
 
 
-def test_a_script_may_blank_in_steps_and_a_coder_may_undo_a_blank(study, client):
+def test_a_coder_may_undo_a_blank(study, client):
     block, address = address_of(study, "Ask <b>Anna</b>")
-    for text in "Ask [name]", "[name] [name]", "[name] [name]":
-        assert client.post(address, {"text": text}).status_code == 302
+    client.post(address, opened(client, address) | {"text": "[name] [name]"})
     client.post(address, opened(client, address) | {"text": "Ask [name]"})
     block.refresh_from_db()
     assert block.cleared_description == "Ask [name]"
@@ -106,9 +104,10 @@ def test_skipping_a_text_that_the_browser_rewrites_does_not_clear_it(study, clie
 def test_reading_again_goes_through_them_all(study, client):
     Block.objects.update(code="none")
     first, second, third = addresses(study)
-    assert client.post(first, {"code": "part"}).url == second
+    assert client.post(first, opened(client, first) | {"code": "part"}).url == second
     assert client.post(second, opened(client, second) | {"code": "none"}).url == third
-    assert client.post(third, {"code": "part"}).url == "/studies/small/descriptions/"
+    last = client.post(third, opened(client, third) | {"code": "part"})
+    assert last.url == "/studies/small/descriptions/"
 
 
 @pytest.mark.parametrize("link", ["//example.org/", "https://example.org/", "no-such-route"])

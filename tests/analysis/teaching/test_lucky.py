@@ -4,10 +4,9 @@ from tests.support.students import Student
 def test_the_best_student_stands_beside_the_best_guesser(make_study, sign_in, client):
     study = make_study(probes=3)
     sign_in(study)
-    assert not client.get("/studies/small/lucky/").content.strip()
     Student(study).finish()
     Student(study).finish(right=False)
-    html = client.get("/studies/small/lucky/").content.decode()
+    html = client.get("/studies/small/").content.decode()
     for shown in (
         "3 of 3",
         "Best of 2 guessers",

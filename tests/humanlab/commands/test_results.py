@@ -4,8 +4,8 @@ from argparse import Namespace
 
 import pytest
 
-from analysis import analyse, read_trials
 from analysis.queries import TrialRow
+from humanlab import analyse, read_trials
 from humanlab.commands import results
 from humanlab_core.errors import InputError
 from questionnaire.accounts import audit

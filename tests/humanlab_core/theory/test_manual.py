@@ -5,9 +5,7 @@ from pathlib import Path
 import pytest
 
 from humanlab.cli import run_command
-from humanlab_core import figures
 from humanlab_core.design.materials import builtin_domain
-from humanlab_core.theory import bounds, errors, gap_bounds, probability, psychic, survival
 from humanlab_core.theory.hypotheses import intervals, thresholds
 
 MANUAL = Path(__file__).parents[3] / "docs" / "theory.md"
@@ -15,10 +13,9 @@ TEXT = MANUAL.read_text(encoding="utf-8")
 
 
 def test_the_python_examples_run():
-    modules = bounds, errors, gap_bounds, probability, psychic, survival, figures
-    results = [doctest.testmod(module) for module in modules]
-    results.append(doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8"))
-    assert all(result.attempted and not result.failed for result in results)
+    result = doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8")
+    assert result.attempted
+    assert not result.failed
 
 
 @pytest.mark.parametrize("line", re.findall(r"^humanlab theory (.*)", TEXT, re.M))

@@ -4,10 +4,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from analysis import Estimate, Results, analyse
+from humanlab import Estimate, Results, analyse
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.measures.report import WIDTH, as_text
+from humanlab_core.reporting.text import WIDTH, as_text
 
 ROOT = Path(__file__).parents[3]
 
