@@ -14,11 +14,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from humanlab.outages import cause_of, first_line
 from humanlab_core.errors import InputError
-from questionnaire.sql.fast_sql import is_direct
 
 START_UP_LOCK = int.from_bytes(b"humanlab")
 A_DAY = 24 * 3600
-LONGEST_PAUSE = "10s"  # within a student's transaction
 
 
 def migrate(verbosity: int = 0) -> None:
@@ -87,15 +85,7 @@ def drop_dead_connection() -> None:
 
 
 def tune_for_students(connection: BaseDatabaseWrapper, **signal: object) -> None:
-    """Not behind a pooler, where a setting would pass to other clients."""
-    if connection.vendor == "postgresql" and is_direct(connection):
-        with connection.cursor() as cursor:
-            # A server that froze or vanished while seating someone would keep everyone else out.
-            cursor.execute("SET idle_in_transaction_session_timeout = %s", [LONGEST_PAUSE])
-            # A statement prepared on empty tables keeps its plan while a hall fills them.
-            cursor.execute("SET enable_seqscan = off")
-            # That makes any remaining scan look so costly that PostgreSQL would compile it first.
-            cursor.execute("SET jit = off")
+    """Sessions keep PostgreSQL's settings. See `questionnaire.seating.locks.short_transaction`."""
 
 
 @contextmanager

@@ -1,24 +1,13 @@
 """The blocks of a student and of their partner, in one statement, since a hall asks at once."""
 
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from django.db.models import F
+
 from analysis.own_result.standing import Scores
 from humanlab_core.design.draws import Labelled
-from questionnaire.models import Participant
-from questionnaire.sql.fast_sql import all_rows
-
-# Those who finished first come first, and the unfinished last.
-IN_PAIR = """
-    SELECT b.examples, b.questions, b.responses, b.participant_id, b.task, b.side, b.display,
-        b.positive_name, b.negative_name, b.description, b.late
-    FROM questionnaire_seat s
-    JOIN questionnaire_participant p ON p.seat_id = s.id
-    JOIN questionnaire_block b ON b.participant_id = p.id
-    WHERE s.draw_id = %s AND s.place = %s AND b.responses IS NOT NULL
-    ORDER BY p.finished_at NULLS LAST, b.id
-"""
+from questionnaire.models import Block, Participant
 
 
 class Answered(NamedTuple):
@@ -46,13 +35,16 @@ def blocks_of_pair(
     seat, rules = student.seat, student.study.spec.tasks
     own: dict[str, list[Answered]] = {}
     partners: dict[str, Answered] = {}
-    for row in all_rows(IN_PAIR, [seat.draw_id, seat.place]):
-        writer, task, side = row[3:6]
-        is_own = writer == student.pk
-        if is_own or (task in rules and side != seat.side and writer in scores[task].students):
-            block = Answered._make([*map(json.loads, row[:3]), *row[3:]])
-            if is_own:
-                own.setdefault(task, []).append(block)
-            else:
-                partners.setdefault(task, block)
+    in_pair = Block.objects.filter(
+        participant__seat__draw=seat.draw_id,
+        participant__seat__place=seat.place,
+        responses__isnull=False,
+    ).order_by(F("participant__finished_at").asc(nulls_last=True), "pk")
+    for block in map(Answered._make, in_pair.values_list(*Answered._fields)):
+        task = block.task
+        faces_student = task in rules and block.side != seat.side
+        if block.participant == student.pk:
+            own.setdefault(task, []).append(block)
+        elif faces_student and block.participant in scores[task].students:
+            partners.setdefault(task, block)
     return own, partners

@@ -6,17 +6,14 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
+from django.db.models import Count, Sum
 from numpy.typing import NDArray
 
 from analysis.queries import answers_of
 from questionnaire.models import Study
-from questionnaire.sql.fast_sql import first_row
 
 FEWEST_STUDENTS = 5  # in a smaller class, an average would tell too much about the others
 FRESH_SECONDS = 10  # how old the class's scores may be while answers are still coming in
-WHO_COUNTS = (
-    "SELECT count(*), sum(id) FROM questionnaire_participant WHERE study_id = %s AND NOT excluded"
-)
 
 
 class Standing(NamedTuple):
@@ -55,7 +52,8 @@ class Scores:
 def class_scores(study: Study) -> dict[str, Scores]:
     """By task. After the first reveal, only a withdrawal or an exclusion can change them."""
     moment = study.first_revealed_at or time.monotonic() // FRESH_SECONDS
-    return scores_at(study, (study.revision, moment, first_row(WHO_COUNTS, [study.pk])))
+    counted = study.participants.filter(excluded=False).aggregate(Count("pk"), Sum("pk"))
+    return scores_at(study, (study.revision, moment, *counted.values()))
 
 
 @lru_cache(maxsize=16)

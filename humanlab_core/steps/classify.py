@@ -19,7 +19,6 @@ def one_by_one(spec: Spec) -> bool:
 
 class Classify(Kind):
     title = "Questions"
-    blanks = ("questions",)
     columns: tuple[str, ...] = ("responses", "response_seconds", "classify_seconds")
     stored_as = "responses"  # 1 or -1 for each question
     timed_as = "response_seconds"  # see static/js/one_by_one.js

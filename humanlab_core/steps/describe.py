@@ -16,7 +16,6 @@ def as_stored(text: str) -> str:
 
 class Describe(Kind):
     title = "Describe"
-    blanks = ()
     columns = ("description", "confidence", "describe_seconds")
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

@@ -7,7 +7,6 @@ from humanlab_core.steps.kind import Kind
 
 class Done(Kind):
     title = "Debrief"
-    blanks = ()
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:
         return 40

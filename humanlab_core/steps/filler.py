@@ -13,7 +13,6 @@ MAX_SUM_LENGTH = 9
 
 class Filler(Kind):
     title = "Sums"
-    blanks = ("sums",)
     columns = ("sum_answers", "filler_seconds")
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

@@ -10,7 +10,6 @@ WORDS_A_SECOND = 3
 
 class Instructions(Kind):
     title = "Instructions"
-    blanks = ()
     columns = ("instructions_seconds",)
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

@@ -88,9 +88,6 @@ class Kind(ABC):
     title: str  # in the Room, the preview and the ethics pack
     columns: tuple[str, ...] = ()
     on_the_clock = False  # shows the block's examples, until the study time is up
-    # For speed: the keys of `page` whose texts differ by student, and which the template only
-    # prints. Unless this is None, the page is rendered once, and those texts are filled in.
-    blanks: tuple[str, ...] | None = None
 
     @abstractmethod
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

@@ -7,7 +7,6 @@ from humanlab_core.steps.kind import Context, Kind, Reading, Scene
 
 class Ready(Kind):
     title = "Ready"
-    blanks = ("preload",)
     columns = ("ready_seconds",)
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

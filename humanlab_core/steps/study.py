@@ -8,7 +8,6 @@ from humanlab_core.steps.kind import Context, Kind, Reading, Scene, as_shown
 
 class Study(Kind):
     title = "Examples"
-    blanks = ("groups",)
     columns = ("study_seconds",)
     on_the_clock = True
 

@@ -9,30 +9,16 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q
 
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
 from humanlab_core.design.timeline import seats_of_a_draw
 from questionnaire.models import Draw, Participant, Seat, Study
 from questionnaire.seating import heartbeat, silence, tombstones
-from questionnaire.seating.locks import lock_study, locking
-from questionnaire.sql import fast_sql, lookups
-from questionnaire.sql.fast_sql import Statement
+from questionnaire.seating.locks import lock_study, short_transaction
 from questionnaire.studies.stored_materials import materials_of
 
 FAR_MORE = 1.5  # times the students expected
-
-DRAW_ID = "SELECT id FROM questionnaire_draw WHERE study_id = %s AND number = %s"
-TAKE_SEAT = f"""
-    UPDATE questionnaire_seat SET vacant = false
-    WHERE id = (SELECT seat_id FROM questionnaire_participant WHERE token = %s)
-    RETURNING {fast_sql.columns(Seat)},
-        (SELECT p.id FROM questionnaire_participant AS p WHERE token = %s)
-"""
-VACANT_SEAT_IN = f"""
-    SELECT {fast_sql.columns(Seat)} FROM questionnaire_seat
-    WHERE study_id = %s AND vacant AND condition = %s ORDER BY id LIMIT 1
-"""
 
 
 class NotJoinable(Exception):
@@ -50,53 +36,62 @@ def join(
 
     Raises `NotJoinable`, `HasWithdrawn`, or `ObjectDoesNotExist` if the study has been deleted.
     """
-    # A hall queues for the lock, so all that can be done without it is done first.
     agreed = {"consent_id": study.consent_id, "retention_days": study.spec.retention_days}
     times = dict.fromkeys(("joined_at", "step_started_at", "silent_since"), now)
-    late = study.first_revealed_at is not None
-    student = Participant(
-        study=study, token=token, recruiter_id=recruiter_id, late=late, **agreed, **times
-    )
-    first_vacant = Statement(lookups.FIRST_VACANT, [study.pk])
-    seating = fast_sql.insert(student, seat_id=first_vacant)
-    who = {"token": token, "recruiter_id": recruiter_id}
-    who["tombstone"] = recruiter_id and tombstones.of_recruiter_id(study, recruiter_id)
-    cutoffs = silence.cutoffs(study, now)
-    with transaction.atomic():
-        state = lookups.join_state(study, cutoffs, **who, after=[locking(study.pk)])
-        if not state.study_is_as_read:
-            student.study = study = lock_study(study.pk)
-            student.late = study.first_revealed_at is not None
-            seating = fast_sql.insert(student, seat_id=first_vacant)
-        if state.participant_id:
-            return Participant.objects.get(pk=state.participant_id)
-        if state.has_withdrawn:
+    with short_transaction():
+        study = lock_study(study.pk)
+        if known := already_joined(study, token, recruiter_id):
+            return known
+        if recruiter_id and has_withdrawn(study, recruiter_id):
             raise HasWithdrawn
         if study.state != Study.State.OPEN:
             raise NotJoinable
-        taking = Statement(TAKE_SEAT, [token, token])
-        [row] = fast_sql.in_turn(*making_room(study, state, now), seating, taking)
-    student.seat, student.pk = fast_sql.instance(Seat, iter(row)), row[-1]
-    student._state.adding = False
-    return student
+        release_abandoned_seats(study, now)
+        return Participant.objects.create(
+            study=study,
+            seat=take_vacant_seat(study),
+            token=token,
+            recruiter_id=recruiter_id,
+            late=study.first_revealed_at is not None,
+            **agreed,
+            **times,
+        )
 
 
-def making_room(study: Study, state: lookups.JoinState, now: datetime) -> list[Statement]:
-    """Frees any abandoned seats. Gives the writes of a new draw, if no seat is then vacant."""
-    if state.has_abandoned_seat:
-        cutoffs = silence.cutoffs(study, now, heartbeat.note_pause(now))
-        release_abandoned_seats(study, cutoffs)
-        state = lookups.join_state(study, cutoffs)
-    return [] if state.has_vacant_seat else new_draw(study, state.draws + 1)
+def already_joined(study: Study, token: str, recruiter_id: str | None) -> Participant | None:
+    same_person = Q(token=token)
+    if recruiter_id:
+        same_person |= Q(study=study, recruiter_id=recruiter_id)
+    return next(iter(Participant.objects.filter(same_person)), None)
 
 
-def next_seat_in(condition: str, study: Study, now: datetime) -> Seat:
-    """The earliest vacant seat for one who has read a condition's instructions, and must stay."""
-    writes = making_room(study, lookups.join_state(study, silence.cutoffs(study, now)), now)
-    vacant = Statement(VACANT_SEAT_IN, [study.pk, condition])
-    while not (rows := fast_sql.in_turn(*writes, vacant)):
-        writes = new_draw(study, study.draws.count() + 1)
-    return fast_sql.instance(Seat, iter(rows[0]))
+def has_withdrawn(study: Study, recruiter_id: str) -> bool:
+    return study.tombstones.filter(pk=tombstones.of_recruiter_id(study, recruiter_id)).exists()
+
+
+def take_vacant_seat(study: Study, condition: str | None = None) -> Seat:
+    """The earliest one, in `condition` if that is given. Adds draws as needed. Needs the lock."""
+    vacant = Seat.objects.filter(study=study, vacant=True)
+    if condition is not None:
+        vacant = vacant.filter(condition=condition)
+    seat = vacant.first()
+    while seat is None:
+        seat = next((new for new in add_draw(study) if condition in (None, new.condition)), None)
+    seat.vacant = False
+    seat.save(update_fields=["vacant"])
+    return seat
+
+
+def add_draw(study: Study) -> list[Seat]:
+    """Store the study's next draw. Gives its seats, in the order of filling."""
+    number = study.draws.aggregate(last=Max("number", default=0))["last"] + 1
+    n, condition = size_of_draw(study.spec, number), condition_of_draw(study.spec, number)
+    samples = samples_of_draw(study.spec, materials_of(study), number, n)
+    draw = Draw.objects.create(study=study, number=number, n=n, samples=samples)
+    return Seat.objects.bulk_create(
+        Seat(study=study, draw=draw, side=side, place=place, condition=condition)
+        for side, place in seats_of_a_draw(study.spec)
+    )
 
 
 def seat_before_beginning(participant: Participant, now: datetime) -> None:
@@ -107,7 +102,7 @@ def seat_before_beginning(participant: Participant, now: datetime) -> None:
     """
     if participant.step or participant.holds_seat or participant.excluded:
         return
-    with transaction.atomic():
+    with short_transaction():
         study = lock_study(participant.study_id)
         unseated = study.participants.filter(
             pk=participant.pk, step=0, holds_seat=False, excluded=False
@@ -115,9 +110,9 @@ def seat_before_beginning(participant: Participant, now: datetime) -> None:
         if unseated.exists():
             seat = participant.seat
             if not study.spec.one_student_a_draw:  # a pilot's seat went to nobody else
-                seat = next_seat_in(seat.condition, study, now)
+                release_abandoned_seats(study, now)
+                seat = take_vacant_seat(study, seat.condition)
             unseated.update(seat=seat, holds_seat=True, silent_since=now)
-            refresh_vacancy(study, [seat.pk])
         participant.refresh_from_db(fields=["seat", "holds_seat", "excluded"])
 
 
@@ -131,7 +126,7 @@ def move_past_idle_joins(participant: Participant) -> None:
     if participant.step or not participant.holds_seat or study.spec.one_student_a_draw:
         return
     last_draw = FAR_MORE * study.spec.expected_students / len(seats_of_a_draw(study.spec))
-    if lookups.by_id(Draw, participant.seat.draw_id).number <= last_draw:
+    if participant.seat.draw.number <= last_draw:
         return
     begun = Participant.objects.filter(step__gt=0, holds_seat=True)
     on_offer = (
@@ -141,7 +136,7 @@ def move_past_idle_joins(participant: Participant) -> None:
     )
     if not on_offer.exists():
         return
-    with transaction.atomic():
+    with short_transaction():
         lock_study(study.pk)
         if seat := on_offer.first():
             # Either student may have begun since they were read, and then stays.
@@ -153,23 +148,14 @@ def move_past_idle_joins(participant: Participant) -> None:
         participant.refresh_from_db(fields=["seat", "holds_seat", "excluded"])
 
 
-def new_draw(study: Study, number: int) -> list[Statement]:
-    """The writes of a draw and its seats."""
-    n, condition = size_of_draw(study.spec, number), condition_of_draw(study.spec, number)
-    samples = samples_of_draw(study.spec, materials_of(study), number, n)
-    draw = Draw(study_id=study.pk, number=number, n=n, samples=samples)
-    seats = (
-        Seat(study_id=study.pk, side=side, place=place, condition=condition)
-        for side, place in seats_of_a_draw(study.spec)
-    )
-    draw_id = Statement(DRAW_ID, [study.pk, number])
-    return [fast_sql.insert(draw), *(fast_sql.insert(seat, draw_id=draw_id) for seat in seats)]
-
-
-def release_abandoned_seats(study: Study, cutoffs: silence.Cutoffs) -> None:
-    holders = study.participants.filter(cutoffs.passed, holds_seat=True, finished_at=None)
+def release_abandoned_seats(study: Study, now: datetime) -> None:
+    """Needs the lock."""
+    holders = Participant.objects.filter(study=study, holds_seat=True, finished_at=None)
+    if not holders.filter(silence.cutoffs(study, now).passed).exists():
+        return
+    cutoffs = silence.cutoffs(study, now, heartbeat.note_pause(now))
     # A locked row is a student whose answer is being saved: they are back, so pass them over.
-    silent = holders.select_for_update(skip_locked=True, no_key=True)
+    silent = holders.filter(cutoffs.passed).select_for_update(skip_locked=True, no_key=True)
     if seat_ids := list(silent.values_list("seat_id", flat=True)):
         unseat_holders(study, seat_ids)
 
@@ -189,7 +175,7 @@ def unseat_holders(study: Study, seat_ids: Collection[int]) -> None:
 @contextmanager
 def reseating(participant: Participant) -> Iterator[None]:
     """Wraps the saving of an answer from one who had lost the seat, or is now excluded."""
-    with transaction.atomic():
+    with short_transaction():
         lock_study(participant.study_id)
         yield
         participant.refresh_from_db(fields=["excluded"])  # a researcher may have just changed it

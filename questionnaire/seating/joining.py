@@ -13,10 +13,8 @@ from django.utils.crypto import salted_hmac
 from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
 from questionnaire.models import Participant, Study
-from questionnaire.seating import allocation, browser, recruiters, silence, tombstones
-from questionnaire.sql import lookups
+from questionnaire.seating import allocation, browser, recruiters
 from questionnaire.steps import progress
-from questionnaire.steps.screens import render_student_page
 from questionnaire.steps.student_pages import (
     page,
     see_other,
@@ -32,12 +30,9 @@ SAME_PERSON_WITHIN = timedelta(minutes=1)
 
 @student_view
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    study = lookups.study_by_code(tidy_code(code))
-    if study is None:
-        return unknown_link(request)
     try:
-        return admit(request, study)
-    except ObjectDoesNotExist:  # the study has just been deleted
+        return admit(request, Study.objects.get(join_code=tidy_code(code)))
+    except ObjectDoesNotExist:  # a wrong code, or the study has just been deleted
         return unknown_link(request)
 
 
@@ -71,15 +66,9 @@ def carry_on_or_start_afresh(request: HttpRequest, remembered: Participant) -> H
 
 
 def greet_recruit(study: Study, recruiter_id: str) -> HttpResponse:
-    state = lookups.join_state(
-        study,
-        silence.cutoffs(study, timezone.now()),
-        recruiter_id=recruiter_id,
-        tombstone=tombstones.of_recruiter_id(study, recruiter_id),
-    )
-    if state.participant_id:
-        return let_back_in(study, study.participants.get(pk=state.participant_id))
-    if state.has_withdrawn:
+    if known := study.participants.filter(recruiter_id=recruiter_id).first():
+        return let_back_in(study, known)
+    if allocation.has_withdrawn(study, recruiter_id):
         return page("withdrawn", study.spec)
     return consent_page(study)
 
@@ -93,9 +82,8 @@ def let_back_in(study: Study, known: Participant) -> HttpResponse:
 def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
     if study.state != Study.State.OPEN:
         return page("closed", study.spec, state=study.state)
-    consent = {"pk": study.consent.pk, "text": study.consent.text}
-    context = {"consent": consent, "ticket": secrets.token_urlsafe(16), "changed": changed}
-    return HttpResponse(render_student_page("consent", study.spec, context, blanks=["ticket"]))
+    ticket = secrets.token_urlsafe(16)
+    return page("consent", study.spec, consent=study.consent, ticket=ticket, changed=changed)
 
 
 def answer_consent(request: HttpRequest, study: Study, recruiter_id: str | None) -> HttpResponse:

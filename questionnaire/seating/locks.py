@@ -5,26 +5,28 @@ participants, locks the study first. As nobody locks in the other direction, not
 SQLite needs no row locks: each transaction there holds the one write lock.
 """
 
-from django.db import connection
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
 
 from questionnaire.models import Study
-from questionnaire.sql import lookups
-from questionnaire.sql.fast_sql import Statement
+
+
+@contextmanager
+def short_transaction() -> Iterator[None]:
+    """`atomic`, which PostgreSQL ends if this server freezes, so that its locks stop no other."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'")
+        yield
 
 
 def lock_study(study_id: int) -> Study:
-    """Gives the study as it is now. Raises `ObjectDoesNotExist` if it has been deleted."""
-    return lookups.by_id(Study, study_id, lock_clause())
-
-
-def locking(study_id: int) -> Statement:
-    """Takes the same lock, for one who has more to ask in the same round trip."""
-    return Statement(f"SELECT 1 FROM questionnaire_study WHERE id = %s {lock_clause()}", [study_id])
-
-
-def lock_clause() -> str:
-    # NO KEY: the foreign keys of new rows may still be checked while the lock is held.
-    return "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+    """Gives the study as it is now. Raises `Study.DoesNotExist` if it has been deleted."""
+    # no_key: the foreign keys of new rows may still be checked while the lock is held.
+    return Study.objects.select_for_update(no_key=True).get(pk=study_id)
 
 
 def lock_for_deletion(study_id: int) -> Study:

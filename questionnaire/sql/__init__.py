@@ -1,1 +1,1 @@
-"""SQL beside the ORM: the students' few fast statements, and snapshots."""
+"""What the ORM does not offer: a consistent snapshot, and wiping deleted text from SQLite."""

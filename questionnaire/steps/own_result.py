@@ -12,14 +12,11 @@ from django.utils import translation
 from django.utils.module_loading import import_string
 
 from questionnaire.codes import tidy_code
-from questionnaire.models import Participant
+from questionnaire.models import Participant, Study
 from questionnaire.seating import browser
-from questionnaire.sql.fast_sql import first_row
 from questionnaire.steps import progress
 from questionnaire.steps.student_pages import page, see_other, student_view
 from questionnaire.studies.texts import debrief_text
-
-IS_REVEALED = "SELECT revealed FROM questionnaire_study WHERE join_code = %s"
 
 
 def on_the_last_page(participant: Participant) -> dict[str, Any]:
@@ -64,6 +61,7 @@ def result_so_far(request: HttpRequest, token: str) -> HttpResponse:
 @student_view
 def is_revealed(request: HttpRequest, code: str) -> HttpResponse:
     """Every waiting phone asks for this, so it is one small query and no template."""
-    row = first_row(IS_REVEALED, [tidy_code(code)])
-    answer = "yes" if row and row[0] else "no"
-    return HttpResponse(answer, content_type="text/plain", status=200 if row else 404)
+    study = Study.objects.filter(join_code=tidy_code(code))
+    revealed = study.values_list("revealed", flat=True).first()
+    status = 404 if revealed is None else 200
+    return HttpResponse("yes" if revealed else "no", content_type="text/plain", status=status)

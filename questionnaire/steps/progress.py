@@ -1,6 +1,6 @@
 """The current step, its deadline, and recording an answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,10 +11,9 @@ from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import Step, steps
 from humanlab_core.steps.kind import Scene
-from questionnaire.models import Block, Draw, Participant
-from questionnaire.models.answers import StepRecord
+from questionnaire.models import Block, Participant
 from questionnaire.seating import allocation, exclusion
-from questionnaire.sql import fast_sql, lookups
+from questionnaire.seating.locks import short_transaction
 from questionnaire.steps import study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
@@ -31,7 +30,7 @@ class Position:
     """Where a student is, as read at one moment."""
 
     participant: Participant
-    latest_block: Block | None
+    block: Block | None  # None on a step outside the blocks
 
     @cached_property
     def spec(self) -> Spec:
@@ -44,10 +43,6 @@ class Position:
     @property
     def step(self) -> Step:
         return self.timeline[self.participant.step]
-
-    @property
-    def block(self) -> Block | None:
-        return None if self.step.block is None else self.latest_block
 
     @cached_property
     def scene(self) -> Scene:
@@ -87,7 +82,10 @@ class Overtaken(Exception):
 
 def locate(token: str) -> Position:
     """Raises `Participant.DoesNotExist`."""
-    return Position(*lookups.student_by_token(token))
+    participant = Participant.objects.select_related("study", "seat").get(token=token)
+    place = steps(participant.spec, participant.seat.side)[participant.step].block
+    block = None if place is None else participant.blocks.get(position=place)
+    return Position(participant, block)
 
 
 def submit(
@@ -164,33 +162,28 @@ def save_step(position: Position, changes: Changes, values: Changes) -> Position
     in_columns = {name: values.pop(name) for name in columns if name in values}
     if participant.late and step.kind in LATE_MARKS:
         in_columns[LATE_MARKS[step.kind]] = True
-    writes = []
     if block is None:
         changes |= in_columns
-    elif in_columns:
-        writes.append(change_block(block, in_columns))
-    if values:
-        record = StepRecord(
-            participant=participant, step=participant.step, kind=step.kind, values=values
-        )
-        writes.append(fast_sql.insert(record))
+    answered = participant.step
     next_place = position.timeline[changes["step"]].block
-    if next_place is not None and next_place != step.block:
-        block = new_block(participant, next_place)
-        writes.append(fast_sql.insert(block))
+    next_block = block if next_place == step.block else None
+    if next_place is not None and next_block is None:
+        next_block = new_block(participant, next_place)
 
-    # Of several requests for one step, only the first finds the row as it was read.
-    unchanged = ("id", "step", "seat_id", "holds_seat", "late")
-    as_read = {name: getattr(participant, name) for name in unchanged}
-    move = fast_sql.update(participant, changes, **as_read)
     # A clock runs out unattended, so leaving its step is no sign that the student is back.
     returned = not (participant.holds_seat or participant.excluded or step.on_the_clock)
-    seat_is_affected = returned or changes.get("excluded", False) > participant.excluded
-    vars(participant).update(changes)
-    with allocation.reseating(participant) if seat_is_affected else nullcontext():
-        if not fast_sql.write_all(move, *writes):
-            raise Overtaken
-    return Position(participant, block)
+    newly_excluded = changes.get("excluded") and not participant.excluded
+    reseating = allocation.reseating(participant) if returned or newly_excluded else nullcontext()
+    with short_transaction(), reseating:
+        # Of several requests for one step, only the first finds the row as it was read.
+        update_if_unchanged(participant, ("step", "seat_id", "holds_seat", "late"), changes)
+        if block:
+            update_block(block, in_columns)
+        if values:
+            participant.step_records.create(step=answered, kind=step.kind, values=values)
+        if next_block and next_block is not block:
+            next_block.save()
+    return Position(participant, next_block)
 
 
 def amend_block(position: Position, changes: Changes) -> None:
@@ -199,32 +192,37 @@ def amend_block(position: Position, changes: Changes) -> None:
     assert block
     if all(getattr(block, name) == value for name, value in changes.items()):
         return
-    step = {"step": participant.step}
-    stay = fast_sql.update(participant, step, id=participant.pk, **step)
-    if not fast_sql.write_all(stay, change_block(block, changes)):
-        raise Overtaken
+    with short_transaction():
+        on_this_step = Participant.objects.filter(pk=participant.pk, step=participant.step)
+        if not on_this_step.select_for_update(no_key=True).exists():
+            raise Overtaken
+        update_block(block, changes)
 
 
 def count_wrong_try(position: Position, tries_on_the_page: str | None) -> None:
     """A second press or a reload sends the old count again, and so is not counted."""
     participant = position.participant
     if tries_on_the_page == str(participant.wrong_tries):
-        as_read = {name: getattr(participant, name) for name in ("id", "step", "wrong_tries")}
-        participant.wrong_tries += 1
-        counted = fast_sql.update(participant, {"wrong_tries": participant.wrong_tries}, **as_read)
-        if not fast_sql.write_all(counted):
-            raise Overtaken
+        one_more = {"wrong_tries": participant.wrong_tries + 1}
+        update_if_unchanged(participant, ("step", "wrong_tries"), one_more)
 
 
-def change_block(block: Block, changes: Changes) -> fast_sql.Write:
+def update_if_unchanged(participant: Participant, fields: Iterable[str], changes: Changes) -> None:
+    """Raises `Overtaken` if any of the `fields` differs in the database from what was read."""
+    as_read = {name: getattr(participant, name) for name in fields}
+    if not Participant.objects.filter(pk=participant.pk, **as_read).update(**changes):
+        raise Overtaken
+    vars(participant).update(changes)
+
+
+def update_block(block: Block, changes: Changes) -> None:
     vars(block).update(changes)
-    place = {"participant_id": block.participant_id, "position": block.position}
-    return fast_sql.update(block, changes, **place)
+    block.save(update_fields=changes)
 
 
 def new_block(participant: Participant, position: int) -> Block:
     seat, study = participant.seat, participant.study
-    draw = lookups.by_id(Draw, seat.draw_id)
+    draw = seat.draw
     plan = plan_block(
         study.spec,
         materials_of(study),

@@ -1,7 +1,6 @@
 """What each student page shows. Reads no database, so a preview can use unsaved blocks."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -13,14 +12,12 @@ from humanlab_core.design.timeline import Step, slots, steps
 from humanlab_core.steps.kind import Context, Reading, Scene, as_shown
 from humanlab_core.steps.study import grouped_examples
 from questionnaire.models import Block
-from questionnaire.steps.stencils import stencilled
 from questionnaire.studies.texts import debrief_text
 
 # A name that is missing from the context costs a template far more than one that is empty.
 UNSET = dict.fromkeys(
     ("address", "code", "part", "errors", "preview", "printed", "changed", "late")
 )
-PERSONAL = ("address", "code", "completion_link", "milliseconds_left", "seconds_left")
 
 
 @dataclass(frozen=True)
@@ -40,18 +37,12 @@ class Screen:
         return steps(self.spec.in_condition(self.condition), self.seat_side)[self.index]
 
 
-def render_student_page(
-    name: str, spec: Spec | None, context: Context, blanks: Collection[str] | None = None
-) -> str:
-    """`templates/student/NAME.html`, in the study's language. For `blanks`, see `stencilled`."""
+def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
+    """`templates/student/NAME.html`, in the study's language."""
     language = spec.language if spec else translation.get_language()
-
-    def render(whole: Context) -> str:
-        with translation.override(language):
-            return render_to_string(f"student/{name}.html", UNSET | whole)
-
-    context = {"step": name, "spec": spec, "language": language} | context
-    return render(context) if blanks is None else stencilled(render, context, blanks)
+    context = UNSET | {"step": name, "spec": spec, "language": language} | context
+    with translation.override(language):
+        return render_to_string(f"student/{name}.html", context)
 
 
 def render_screen(screen: Screen, context: Context) -> str:
@@ -78,10 +69,7 @@ def render_screen(screen: Screen, context: Context) -> str:
     if is_last:
         shared |= {"debrief": debrief_text(screen.spec), "retention_days": spec.retention_days}
     own = step.plugin.page(Scene(spec, plan, picture_address("")), reading)
-    blanks = None
-    if step.plugin.blanks is not None and not reading.typed and "results" not in context:
-        blanks = (*PERSONAL, *step.plugin.blanks)
-    return render_student_page(step.kind, spec, shared | own | context, blanks)
+    return render_student_page(step.kind, spec, shared | own | context)
 
 
 def picture_address(item: str) -> str:
