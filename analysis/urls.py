@@ -13,56 +13,67 @@ from analysis.results.coding import views as coding_views
 from analysis.teaching import explore, version_space
 from analysis.teaching.game import lecturer_views, player_views
 from questionnaire.accounts.access import View
+from questionnaire.serving import heavy
 from questionnaire.urls import STUDY
 
 PLAYER = rf"^g/(?P<code>[^/]+)/(?P<token>{player_views.TOKEN})$"
 
 
-def lazy(dotted_path: str) -> View:
-    """A view that is imported at its first request, so that no student waits for scipy to load."""
+def heavy_view(dotted_path: str) -> View:
+    """A heavy view, imported at its first request so that commands start without scipy."""
 
     def view(request: HttpRequest, **kwargs: Any) -> Any:
         return import_string(f"analysis.{dotted_path}")(request, **kwargs)
 
-    return view
+    return heavy(view)
 
 
 urlpatterns = [
-    path(f"{STUDY}/", lazy("results.dashboard.dashboard"), name="dashboard"),
-    path(f"{STUDY}/findings/", lazy("results.findings.findings"), name="findings"),
-    path(f"{STUDY}/conditions/", lazy("results.conditions.conditions"), name="conditions"),
-    path(f"{STUDY}/attention/", lazy("results.attention.attention"), name="attention"),
-    path(f"{STUDY}/descriptions/", lazy("results.descriptions.descriptions"), name="descriptions"),
+    path(f"{STUDY}/", heavy_view("results.dashboard.dashboard"), name="dashboard"),
+    path(f"{STUDY}/findings/", heavy_view("results.findings.findings"), name="findings"),
+    path(f"{STUDY}/conditions/", heavy_view("results.conditions.conditions"), name="conditions"),
+    path(f"{STUDY}/attention/", heavy_view("results.attention.attention"), name="attention"),
+    path(
+        f"{STUDY}/descriptions/",
+        heavy_view("results.descriptions.descriptions"),
+        name="descriptions",
+    ),
     path(f"{STUDY}/descriptions/review/", coding_views.start_review, name="start_review"),
     path(f"{STUDY}/descriptions/review/<slug:key>/", coding_views.review, name="review"),
-    path(f"{STUDY}/descriptions/pick/", lazy("slides.picking.pick"), name="pick_descriptions"),
-    path(f"{STUDY}/machines/", lazy("results.machines.machines"), name="machines"),
-    path(f"{STUDY}/guarantees/", lazy("teaching.guarantees.guarantees"), name="guarantees"),
-    path(f"{STUDY}/guarantees/version-space/", version_space.version_space, name="version_space"),
-    path(f"{STUDY}/slides/", lazy("slides.views.slides"), name="slides"),
-    path(f"{STUDY}/slides/notes/", lazy("slides.views.notes"), name="slides_notes"),
-    path("slides/<slug:token>/", lazy("slides.views.shared"), name="slides_shared"),
+    path(
+        f"{STUDY}/descriptions/pick/", heavy_view("slides.picking.pick"), name="pick_descriptions"
+    ),
+    path(f"{STUDY}/machines/", heavy_view("results.machines.machines"), name="machines"),
+    path(f"{STUDY}/guarantees/", heavy_view("teaching.guarantees.guarantees"), name="guarantees"),
+    path(
+        f"{STUDY}/guarantees/version-space/",
+        heavy(version_space.version_space),
+        name="version_space",
+    ),
+    path(f"{STUDY}/slides/", heavy_view("slides.views.slides"), name="slides"),
+    path(f"{STUDY}/slides/notes/", heavy_view("slides.views.notes"), name="slides_notes"),
+    path("slides/<slug:token>/", heavy_view("slides.views.shared"), name="slides_shared"),
     path(f"{STUDY}/data/", data_tab.data, name="data"),
-    path(f"{STUDY}/data/export/", export_views.export, name="export"),
+    path(f"{STUDY}/data/export/", heavy(export_views.export), name="export"),
     path(f"{STUDY}/data/erase/", data_tab.erase, name="erase"),
     path(f"{STUDY}/data/payment/", payment.payment, name="payment"),
     path(f"{STUDY}/data/purge/", data_tab.purge, name="purge"),
-    path(f"{STUDY}/data/ethics-pack/", paperwork_views.ethics_pack, name="ethics_pack"),
-    path(f"{STUDY}/data/methods/", paperwork_views.methods, name="methods"),
+    path(f"{STUDY}/data/ethics-pack/", heavy(paperwork_views.ethics_pack), name="ethics_pack"),
+    path(f"{STUDY}/data/methods/", heavy(paperwork_views.methods), name="methods"),
     path(
         f"{STUDY}/data/preregistration/",
-        lazy("paperwork.preregistration.draft.preregistration"),
+        heavy_view("paperwork.preregistration.draft.preregistration"),
         name="preregistration",
     ),
-    path(f"{STUDY}/rehearse/", planner_views.rehearse, name="rehearse"),
+    path(f"{STUDY}/rehearse/", heavy(planner_views.rehearse), name="rehearse"),
     path(f"{STUDY}/teach-again/", teaching_again.teach_again, name="teach_again"),
-    path("compare/", lazy("compare.views.compare"), name="compare"),
-    path("compare/choose/", lazy("compare.views.choose"), name="choose_sources"),
-    path("compare/save/", lazy("compare.views.save"), name="save_comparison"),
-    path("compare/remove/", lazy("compare.views.remove"), name="remove_from_compare"),
-    path("planner/", planner_views.planner, name="planner"),
-    path("planner/precision/", planner_views.precision, name="precision"),
-    path("explore/", explore.explore, name="explore"),
+    path("compare/", heavy_view("compare.views.compare"), name="compare"),
+    path("compare/choose/", heavy_view("compare.views.choose"), name="choose_sources"),
+    path("compare/save/", heavy_view("compare.views.save"), name="save_comparison"),
+    path("compare/remove/", heavy_view("compare.views.remove"), name="remove_from_compare"),
+    path("planner/", heavy(planner_views.planner), name="planner"),
+    path("planner/precision/", heavy(planner_views.precision), name="precision"),
+    path("explore/", heavy(explore.explore), name="explore"),
     path("games/", lecturer_views.games, name="games"),
     path("games/<slug:code>/", lecturer_views.projector, name="game"),
     path("games/<slug:code>/advance/", lecturer_views.advance, name="advance_game"),

@@ -5,14 +5,18 @@ import analysis.urls
 import questionnaire.urls
 from humanlab.views import errors, health, home
 from questionnaire.accounts import signing_in
+from questionnaire.serving import for_students, heavy_on_post
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("health", health.health, name="health"),
-    path("sign-in/", LoginView.as_view(form_class=signing_in.SignInForm), name="login"),
+    path("health", for_students(health.health), name="health"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
-    path("account/", signing_in.ChangePassword.as_view(), name="account"),
-    path("welcome/<uidb64>/<token>/", signing_in.Welcome.as_view(), name="welcome"),
+    # Hashing a password is slow on purpose.
+    path(
+        "sign-in/", heavy_on_post(LoginView.as_view(form_class=signing_in.SignInForm)), name="login"
+    ),
+    path("account/", heavy_on_post(signing_in.ChangePassword.as_view()), name="account"),
+    path("welcome/<uidb64>/<token>/", heavy_on_post(signing_in.Welcome.as_view()), name="welcome"),
     *questionnaire.urls.urlpatterns,
     *analysis.urls.urlpatterns,
 ]

@@ -7,6 +7,7 @@ from questionnaire.preview import views as preview_views
 from questionnaire.room import reveal_views
 from questionnaire.room import views as room_views
 from questionnaire.seating import joining, leaving
+from questionnaire.serving import for_students, heavy, heavy_on_post
 from questionnaire.steps import own_result
 from questionnaire.steps import views as steps_views
 from questionnaire.studies import pictures, study_actions, study_list
@@ -21,19 +22,23 @@ urlpatterns = [
     re_path(f"{STUDENT}/result$", own_result.result_so_far, name="result_so_far"),
     re_path(f"{STUDENT}/withdraw$", leaving.withdraw, name="withdraw"),
     re_path(f"{STUDENT}/hand-over$", leaving.hand_over, name="hand_over"),
-    re_path(r"^static/pictures/(?P<name>[0-9a-f]+\.webp)$", pictures.uploaded, name="picture"),
+    re_path(
+        r"^static/pictures/(?P<name>[0-9a-f]+\.webp)$",
+        for_students(pictures.uploaded),
+        name="picture",
+    ),
     path("studies/", study_list.study_list, name="studies"),
-    path("new-study/", builder_views.new_study, name="new_study"),
-    path("new-study/length/", builder_views.length, name="study_length"),
+    path("new-study/", heavy(builder_views.new_study), name="new_study"),
+    path("new-study/length/", heavy(builder_views.length), name="study_length"),
     path("colleagues/", people_views.colleagues, name="colleagues"),
-    path(f"{STUDY}/design/", builder_views.design, name="design"),
-    path(f"{STUDY}/words/", material_views.words, name="words"),
-    path(f"{STUDY}/pictures/", material_views.pictures, name="study_pictures"),
+    path(f"{STUDY}/design/", heavy(builder_views.design), name="design"),
+    path(f"{STUDY}/words/", heavy_on_post(material_views.words), name="words"),
+    path(f"{STUDY}/pictures/", heavy(material_views.pictures), name="study_pictures"),
     path(f"{STUDY}/preview/", preview_views.overview, name="preview"),
     path(f"{STUDY}/preview/<int:page>/", preview_views.step, name="preview_step"),
     path(f"{STUDY}/state/", study_actions.change_state, name="study_state"),
     path(f"{STUDY}/copy/", study_actions.copy, name="copy_study"),
-    path(f"{STUDY}/delete/", study_actions.delete, name="delete_study"),
+    path(f"{STUDY}/delete/", heavy_on_post(study_actions.delete), name="delete_study"),
     path(f"{STUDY}/study.toml", study_actions.shareable_file, name="study_file"),
     path(f"{STUDY}/whole-study.toml", study_actions.whole_file, name="whole_study_file"),
     path(f"{STUDY}/room/", room_views.room, name="room"),

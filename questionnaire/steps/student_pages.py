@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from humanlab_core.design.spec import Spec
 from questionnaire.models import Study
+from questionnaire.serving import for_students
 from questionnaire.steps.screens import render_student_page
 
 StudentView = Callable[..., HttpResponse]
@@ -28,7 +29,7 @@ def student_view(view: StudentView) -> StudentView:
         response["Cache-Control"] = "no-store"
         return response
 
-    return csrf_exempt(uncached)
+    return for_students(csrf_exempt(uncached))
 
 
 def page(name: str, spec: Spec | None, *, status: int = 200, **context: Any) -> HttpResponse:
