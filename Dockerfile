@@ -17,6 +17,7 @@ WORKDIR /data
 VOLUME /data
 ENV HUMANLAB_DATA_DIR=/data PYTHONUNBUFFERED=1
 EXPOSE 8000
+# With no proxy: Docker passes the host's HTTP_PROXY into its containers.
 HEALTHCHECK --interval=10s --timeout=8s --start-period=60s \
-    CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/health')"]
+    CMD ["python", "-c", "import urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8000/health')"]
 CMD ["humanlab", "serve", "--host", "0.0.0.0"]

@@ -3,8 +3,8 @@
 import time
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import urlopen
+from urllib.parse import urlencode, urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 from django.db import connection
 
@@ -16,6 +16,7 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import after_the_blocks, seats_of_a_draw, steps
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import oracle
+from humanlab_core.loopback import is_loopback
 from humanlab_core.steps.kind import Scene
 from questionnaire.steps import progress
 
@@ -27,6 +28,8 @@ class Visitor:
 
     def __init__(self, student: Student, spec: Spec, address: str) -> None:
         self.student, self.spec, self.address = student, spec, address
+        direct = is_loopback(urlsplit(address).hostname or "")
+        self.opener = build_opener(ProxyHandler({} if direct else None))
         self.studied: Page | None = None
         self.clock_ends = 0.0
         self.request(None)
@@ -45,7 +48,7 @@ class Visitor:
         data = None if form is None else urlencode(form).encode()
         site = "/".join(self.address.split("/")[:3])  # a student's own address is a secret
         try:
-            with urlopen(self.address, data, TIMEOUT_SECONDS) as response:
+            with self.opener.open(self.address, data, TIMEOUT_SECONDS) as response:
                 self.address = response.url
                 self.page = Page(response.read().decode(errors="replace"))
         except HTTPError as error:

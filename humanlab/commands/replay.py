@@ -57,11 +57,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--base-url", metavar="URL", default="", help="the endpoint, which has no default")
     add("--dry-run", action="store_true", default=False, help="count the requests, and send none")
     add("--log", metavar="FILE", help="of replies (default: STUDY-MODEL.replies.jsonl)")
-    add("--temperature", metavar="T", type=float, help=f"default: {Chat.temperature}")
+    add("--temperature", metavar="T", type=temperature, help="or `none` (default: 0)")
     add("--max-tokens", metavar="N", type=int, help="in a reply (default: the server's)")
     add("--concurrency", metavar="N", type=int, help=f"at once (default: {Chat.concurrency})")
     add("--timeout", metavar="SECONDS", type=float, help=f"default: {Chat.timeout}")
     add("--retries", metavar="N", type=int, help=f"of a failed request (default: {Chat.retries})")
+
+
+def temperature(text: str) -> float | None:
+    return None if text.lower() == "none" else float(text)
 
 
 def run(options: Namespace) -> None:

@@ -18,7 +18,8 @@ from humanlab_core.replay.recording import Answers, Block, Progress, Recording
 from humanlab_core.replay.reply_log import Key, ReplyLog
 from humanlab_core.replay.wording import Prompt, Wording, as_text
 
-UNFINISHED = ("length", "content_filter", "refusal")
+CUT_SHORT = ("length", "model_length")  # the second is Mistral's
+UNFINISHED = (*CUT_SHORT, "content_filter", "refusal")
 # Text alone takes about this many tokens a character, with the server's own framing.
 TOKENS_A_CHARACTER = (0.1, 0.8)
 SHOWN_OF_A_REPLY = 60
@@ -79,9 +80,9 @@ class Interview:
         return (
             f"{counted(len(waiting), 'request')} to send to {self.chat.model} at "
             f"{self.chat.base_url}, {self.chat.concurrency} at a time"
-            + f", {pictures:,} of them with pictures" * bool(pictures)
+            + (f", {pictures:,} of them with pictures" if pictures else "")
             + f". Replies are kept in {self.log.path}"
-            + f", which has the other {known:,}" * bool(known)
+            + (f", which has the other {known:,}" if known else "")
             + "."
         )
 
@@ -183,12 +184,16 @@ class Interview:
         unclear = [self.log.replies[each.key] for each in asked if not responses[each.row]]
         if unclear:
             commonest, times = Counter(reply.text for reply in unclear).most_common(1)[0]
-            cut = sum(reply.finish_reason == "length" for reply in unclear)
+            cut = sum(reply.finish_reason in CUT_SHORT for reply in unclear)
             notes.append(
                 f"Replies that were not plainly one group: {len(unclear):,} of {len(asked):,}"
-                + f", {cut:,} of them cut short by the limit on tokens" * bool(cut)
+                + (f", {cut:,} of them cut short by the limit on tokens" if cut else "")
                 + f". The commonest, {counted(times, 'time')}, began "
                 + f"{commonest[:SHOWN_OF_A_REPLY]!r}."
             )
-        details = {"settings": self.chat.settings, "log": str(self.log.path)}
+        settings = self.chat.settings
+        if any(self.log.replies[each.key].temperature_refused for each in asked):
+            settings["temperature"] = None
+            notes.append(f"{self.chat.model} refuses a temperature of 0, so it used its own.")
+        details = {"settings": settings, "log": str(self.log.path)}
         return Answers(responses, notes, details | {"exchanges": exchanges})

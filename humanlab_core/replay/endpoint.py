@@ -1,11 +1,13 @@
 """One question to an OpenAI-compatible chat endpoint, through the official client."""
 
 import io
+import json
 import math
 import os
 import re
 from base64 import b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,6 +16,7 @@ from urllib.parse import urlsplit
 from PIL import Image
 
 from humanlab_core.errors import InputError
+from humanlab_core.loopback import is_loopback
 from humanlab_core.replay.wording import Prompt
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -28,8 +31,9 @@ ABOUT_PICTURES = re.compile("image|vision|multi-?modal", re.I)
 class Chat:
     """A language model as a learner. Nothing is sent anywhere but to `base_url`.
 
-    `temperature` and `max_tokens` go with each request; None leaves them to the server. `timeout`
-    is in seconds. `log` is the file of replies, by default named after the study and the model.
+    `temperature` and `max_tokens` go with each request; None leaves them to the server. So does a
+    temperature of 0 that the model refuses. `timeout` is in seconds. `log` is the file of replies,
+    by default named after the study and the model.
     """
 
     model: str
@@ -94,6 +98,7 @@ class Reply(NamedTuple):
     finish_reason: str | None = None
     model: str | None = None
     prompt_tokens: int | None = None
+    temperature_refused: bool = False  # so the model used its own
 
 
 class Rejected(InputError):
@@ -113,14 +118,22 @@ class Endpoint:
         self.chat, self.key = chat, os.environ.get(KEY_VARIABLE, "").strip()
         if not re.fullmatch("[!-~]*", self.key):
             raise InputError(f"{KEY_VARIABLE} holds a space or an unusual character. Set it again.")
+        address = urlsplit(chat.base_url)
+        # Otherwise HTTP_PROXY would get the prompts and the key that are meant for this computer.
+        direct = {f"all://{address.netloc}": None} if is_loopback(address.hostname or "") else {}
         self.client = openai.OpenAI(
             base_url=chat.base_url,
             api_key=self.key or NO_KEY,
             timeout=chat.timeout,
             max_retries=chat.retries,
-            # A redirect would take the prompt to an address that the user did not name.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,  # the prompt goes to no address that the user did not name
+                mounts=direct,
+                event_hooks={"response": [_give_errors_their_status]},
+            ),
         )
+        given = {"temperature": chat.temperature, "max_tokens": chat.max_tokens}
+        self.parameters = {name: value for name, value in given.items() if value is not None}
         self.as_url = cache(lambda name: _data_url(picture(name) or b""))
 
     def ask(self, prompt: Prompt) -> Reply:
@@ -134,21 +147,20 @@ class Endpoint:
             for part in prompt
             if not isinstance(part, str) or part.strip()  # some servers refuse an empty text
         ]
-        settings = self.chat.settings
-        sent = {name: value for name, value in settings.items() if value is not None}
-        del sent["base_url"]
         content = parts if len(parts) > 1 else parts[0]["text"]
+        sent: dict[str, Any] = self.parameters
         # No cause is chained to these errors: the server's words may repeat the key.
         try:
             completion = self.client.chat.completions.create(
-                messages=[{"role": "user", "content": content}], **sent
+                model=self.chat.model, messages=[{"role": "user", "content": content}], **sent
             )
             choice = completion.choices[0]
             return Reply(
-                self.without_key(choice.message.content or choice.message.refusal or ""),
+                self.without_key(_text_of(choice.message.content) or choice.message.refusal or ""),
                 "refusal" if choice.message.refusal else choice.finish_reason,
                 completion.model,
                 completion.usage.prompt_tokens if completion.usage else None,
+                temperature_refused=self.chat.temperature == 0 and "temperature" not in sent,
             )
         except openai.APITimeoutError:
             raise InputError(
@@ -163,8 +175,12 @@ class Endpoint:
         except openai.APIStatusError as error:
             if error.code == "content_filter":  # it would refuse this prompt on every run
                 return Reply("", error.code)
-            said = error.body.get("message") if isinstance(error.body, dict) else None
-            raise self.failure(error.status_code, self.quoted(said or error.message)) from None
+            fault = _error_in(error.body) or error.body
+            said = str((fault.get("message") if isinstance(fault, dict) else None) or error.message)
+            if error.status_code in (400, 422) and (acceptable := _amended(sent, said)) != sent:
+                self.parameters = acceptable
+                return self.ask(prompt)
+            raise self.failure(error.status_code, self.quoted(said)) from None
         except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
             raise InputError(
                 f"{self.chat.base_url} answered, but not as a chat endpoint does. "
@@ -206,6 +222,40 @@ class Endpoint:
         # The method of `str` itself, so that content which is not text is an error.
         secret = self.key if len(self.key) >= SHORTEST_SECRET else "[key]"
         return str.replace(text, secret, "[key]")
+
+
+def _amended(parameters: dict[str, Any], complaint: str) -> dict[str, Any]:
+    """Reasoning models refuse a temperature of 0, and have another name for `max_tokens`."""
+    amended = dict(parameters)
+    if "temperature" in complaint.lower() and amended.get("temperature") == 0:
+        del amended["temperature"]
+    if "max_completion_tokens" in complaint and "max_tokens" in amended:
+        amended["max_completion_tokens"] = amended.pop("max_tokens")
+    return amended
+
+
+def _error_in(body: Any) -> dict[str, Any] | None:
+    """OpenRouter reports a failure that comes in mid-answer beside the choices, or in one."""
+    with suppress(AttributeError, LookupError, TypeError):
+        choice = (body.get("choices") or [{}])[0]
+        error = body.get("error") or choice.get("error")
+        if error or choice.get("finish_reason") == "error":
+            return error if isinstance(error, dict) else {"message": error or "failed in mid-reply"}
+    return None
+
+
+def _give_errors_their_status(response: Any) -> None:
+    """An error that came with status 200 is then retried and reported like any other."""
+    with suppress(ValueError):
+        if response.status_code == 200 and (error := _error_in(json.loads(response.read()))):
+            response.status_code = error["code"] if error.get("code") in range(400, 600) else 502
+
+
+def _text_of(content: Any) -> Any:
+    """Mistral gives a list of parts, of which some are the model's thoughts."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part["type"] == "text")
+    return content
 
 
 def _data_url(webp: bytes) -> str:

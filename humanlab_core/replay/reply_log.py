@@ -35,9 +35,9 @@ class ReplyLog:
             for line in file:
                 with suppress(ValueError, KeyError, TypeError):  # a crash cut the line short
                     entry = json.loads(line)
-                    if entry["settings"] == settings:
-                        key = entry["prompt"], entry["repeat"]
-                        self.replies.setdefault(key, Reply(**entry["reply"]))
+                    reply = Reply(**entry["reply"])
+                    if entry["settings"] == settings and reply.finish_reason != "error":
+                        self.replies.setdefault((entry["prompt"], entry["repeat"]), reply)
 
     def prepare(self) -> None:
         """Fails before anything is asked, if the file cannot be written."""

@@ -8,7 +8,8 @@ from pathlib import Path
 from humanlab_core.replay.recording import Block
 
 MARKUP = re.compile(r"<[^>]+>")
-THOUGHTS = re.compile(r"\s*<think>.*?</think>", re.S)
+# The opening tag may be missing: DeepSeek's chat templates put it in the prompt.
+THOUGHTS = re.compile(r".*(?:</think>|\[/THINK\])", re.S)
 DECORATION = re.compile(r"[*_`\"“”«»()\[\]]|\B['‘]|['’]\B")
 # All that may stand before the group, in each language. ITEM is what was asked about.
 LEAD = (

@@ -11,6 +11,8 @@ import segno
 from django.conf import settings
 from django.http import HttpRequest
 
+from humanlab_core.loopback import is_loopback
+
 # Containers, virtual machines and VPNs have addresses too, but no phone in the hall is on them.
 VIRTUAL_ADAPTERS = (
     *("br-", "bridge", "docker", "hyper-v", "lxc", "podman", "ppp", "tailscale", "tap", "tun"),
@@ -78,13 +80,6 @@ def site_for_phones(request: HttpRequest) -> Site:
     port = f":{parts.port}" if parts.port else ""
     urls = [f"{request.scheme}://{f'[{host}]' if ':' in host else host}{port}" for host in hosts]
     return Site(urls[0], others=tuple(urls[1:])) if urls else Site(as_opened, "offline")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2].lower() == "localhost"
 
 
 def means_this_machine(host: str) -> bool:

@@ -131,6 +131,77 @@ def test_a_passing_rate_limit_is_waited_out(words, server):
     assert run(words, server, concurrency=1, retries=1).unanswered == 0
 
 
+def test_a_reasoning_model_is_asked_as_it_demands_and_the_result_says_so(words, server):
+    def answer(body):
+        if "max_tokens" in body:
+            return error(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+        if body.get("temperature", 1) != 1:
+            return error(400, "Unsupported value: 'temperature'. Only the default is supported.")
+        return first_group(body)
+
+    server.answer = answer
+    for _ in "asked", "read from the log":
+        found = run(words, server, max_tokens=500, concurrency=1)
+        assert (found.unanswered, found.details["settings"]["temperature"]) == (0, None)
+        assert found.notes == ["m refuses a temperature of 0, so it used its own."]
+        assert len(server.bodies) == len(words.students) + 2
+    assert server.bodies[-1]["max_completion_tokens"] == 500
+    with pytest.raises(InputError, match="temperature"):  # one that she chose is never dropped
+        run(words, server, temperature=0.5)
+
+
+def in_mid_reply(**fault):
+    _, body = completion("", "error")
+    body["choices"][0] |= fault
+    return body
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ({"error": {"code": 429, "message": "Busy upstream"}}, "429: Busy upstream"),
+        (in_mid_reply(error={"code": "server_error", "message": "Gone"}), "502: Gone"),
+        (in_mid_reply(), "502: failed in mid-reply"),
+    ],
+)
+def test_an_error_in_a_200_is_retried_and_never_logged(words, server, body, said):
+    failure = 200, body, {"retry-after-ms": "1"}
+    server.answer = lambda asked: failure if len(server.bodies) < 3 else first_group(asked)
+    with pytest.raises(InputError, match=said):
+        run(words, server, concurrency=1)
+    assert run(words, server, concurrency=1, retries=1).unanswered == 0
+
+
+def test_a_failure_in_a_stored_log_is_asked_again(words, server, tmp_path):
+    run(words, server)
+    [log] = tmp_path.iterdir()
+    log.write_text(log.read_text().replace('"stop"', '"error"', 1))
+    run(words, server)
+    assert len(server.bodies) == len(words.students) + 1
+
+
+def test_content_may_be_a_list_of_parts(words, server):
+    def answer(body):
+        name = first_group(body)[1]["choices"][0]["message"]["content"]
+        thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+        texts = [{"type": "text", "text": text} for text in ("Group ", name)]
+        return completion([thought, *texts])
+
+    server.answer = answer
+    assert run(words, server).unanswered == 0
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_this_computer_is_asked_directly_whatever_the_proxy(words, server, monkeypatch, host):
+    with chat_server() as proxy:
+        for name in "no_proxy", "NO_PROXY", "http_proxy":
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("HTTP_PROXY", proxy.url.removesuffix("/v1"))
+        server.url = server.url.replace("127.0.0.1", host)
+        assert run(words, server).unanswered == 0
+    assert proxy.keys == set()
+
+
 def test_a_time_out_and_a_wrong_address_are_explained(words, server):
     over = Event()
     server.answer = lambda body: over.wait(60) and first_group(body)
@@ -188,6 +259,7 @@ def test_the_log_survives_a_crash_and_belongs_to_its_settings(words, server, tmp
         run(words, server, log=log)
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_replies_on_their_way(old_export, recording, server, tmp_path):
     site = Site(tmp_path)
     options = ["--learner", "chat:m", "--base-url", server.url, "--tasks", "RW"]
