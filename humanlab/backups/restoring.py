@@ -3,10 +3,11 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from hashlib import file_digest
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
@@ -20,6 +21,7 @@ from django.db.models import Model
 from tqdm import tqdm
 
 from humanlab.backups import FORMAT_VERSION, MANIFEST, backed_up_models, member_name
+from humanlab.backups.erasures import erase_again, erasures_so_far
 from humanlab_core.errors import InputError
 
 ROWS_AT_A_TIME = 500
@@ -33,24 +35,31 @@ DAMAGE = (
 Manifest = dict[str, Any]
 
 
+class Restored(NamedTuple):
+    rows: int
+    taken_on: date
+    erased_again: int  # students who have withdrawn since then
+
+
 def holds_data() -> bool:
     return any(model._default_manager.exists() for model in backed_up_models(apps))
 
 
 def restore_from(
     file: IO[bytes], name: str, once_checked: Callable[[], None] = lambda: None
-) -> int:
-    """Replace all data with the backup's, which is checked first. Gives the number of rows."""
+) -> Restored:
+    """Replace all data with the backup's, which is checked first."""
     with damage_explained(name):
         archive = ZipFile(file)
         manifest = checked_manifest(archive, name)
+        taken_on = date(*archive.getinfo(MANIFEST).date_time[:3])
     once_checked()
     with damage_explained(name):
-        replace_data(archive, manifest)
-    return sum(table["rows"] for table in manifest["tables"].values())
+        erased = replace_data(archive, manifest)
+    return Restored(sum(table["rows"] for table in manifest["tables"].values()), taken_on, erased)
 
 
-def restore_backup(path: Path) -> int:
+def restore_backup(path: Path) -> Restored:
     with path.open("rb") as file:
         return restore_from(file, path.name)
 
@@ -82,14 +91,15 @@ def checked_manifest(archive: ZipFile, name: str) -> Manifest:
     return manifest
 
 
-def replace_data(archive: ZipFile, manifest: Manifest) -> None:
-    loader = MigrationLoader(connection)
+def replace_data(archive: ZipFile, manifest: Manifest) -> int:
+    """Gives the number of students whom it erased again."""
+    loader, erasures = MigrationLoader(connection), erasures_so_far()
     schema, newest = list(manifest["migrations"].items()), loader.graph.leaf_nodes()
     if set(schema) <= set(newest):
         with transaction.atomic():
             empty_tables()
             load_tables(archive, manifest, apps)
-        return
+            return erase_again(erasures)
     # From an earlier release: load the rows into its schema, then upgrade them as usual.
     empty_tables()
     try:
@@ -99,6 +109,7 @@ def replace_data(archive: ZipFile, manifest: Manifest) -> None:
             load_tables(archive, manifest, loader.project_state(schema).apps)
     finally:
         call_command("migrate", verbosity=0, skip_checks=True)
+    return erase_again(erasures)
 
 
 def empty_tables() -> None:

@@ -1,6 +1,7 @@
 """Load a backup, from SQLite or PostgreSQL, into either. Stop the server first.
 
-With --force, it first writes a backup of the data that it replaces.
+With --force, it first writes a backup of the data that it replaces. Students who have
+withdrawn from that data are erased from the restored data too.
 """
 
 import shutil
@@ -21,6 +22,7 @@ from humanlab.backups.writing import save_backup
 from humanlab.database import one_at_a_time
 from humanlab.server.housekeeping import a_server_is_running
 from humanlab_core.errors import InputError
+from humanlab_core.phrases import counted
 from questionnaire.accounts import audit
 from questionnaire.sql.scrub import scrub
 
@@ -38,35 +40,40 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--keep",
         type=Path,
         metavar="FILE",
-        help="where to keep what is replaced; - for standard output (default: the data folder)",
+        help="where to keep what is replaced (default: the data folder)",
     )
 
 
 def run(options: Namespace) -> None:
     name = f"replaced-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
     copy: Path = options.keep or settings.DATA_DIR / name
-    messages = sys.stderr if copy == STANDARD_STREAM else sys.stdout
-    if copy != STANDARD_STREAM and copy.exists():
+    if copy == STANDARD_STREAM:  # the shell would empty the last copy before we could refuse
+        raise InputError("--keep needs a file's name. By default the copy is in the data folder.")
+    if copy.exists():
         raise InputError(f"{copy} exists. Give --keep a new name.")
 
     def keep_a_copy() -> None:
-        if holds_data():
+        if had_data:
             save_backup(copy)
-            where = "standard output" if copy == STANDARD_STREAM else copy
-            print(f"Wrote the data that was here to {where}. Delete it when done.", file=messages)
+            print(f"Wrote the data that was here to {copy}. Delete it when done.")
 
     # The lock keeps a server from starting meanwhile.
     with opened(options.file) as (file, name), one_at_a_time():
-        if holds_data() and not options.force:
+        had_data = holds_data()
+        if had_data and not options.force:
             raise InputError(
                 "This database already holds studies or accounts. Add --force to replace them."
             )
         if a_server_is_running():
             raise InputError("A server is running on this database. Stop it, then restore.")
-        rows = restore_from(file, name, once_checked=keep_a_copy)
+        restored = restore_from(file, name, once_checked=keep_a_copy)
     audit.record(None, "restore", by=audit.COMMAND_LINE)
     scrub()
-    print(f"Restored {rows:,} rows from {name}.", file=messages)
+    print(f"Restored {restored.rows:,} rows from {name}, a backup of {restored.taken_on}.")
+    if restored.erased_again:
+        print(f"Erased again {counted(restored.erased_again, 'student')} who withdrew since.")
+    if not had_data:
+        print("An empty database cannot know who has withdrawn since then. Erase them again.")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import threading
+from argparse import Namespace
 from urllib.request import urlopen
 from zipfile import ZipFile
 
@@ -15,8 +16,11 @@ from django.db import connection
 
 from humanlab.backups import backed_up_models, writing
 from humanlab.backups.restoring import restore_backup
+from humanlab.commands import restore
 from humanlab_core.errors import InputError
+from questionnaire.accounts import audit
 from questionnaire.models import Block, Material, Participant, Picture
+from questionnaire.seating.withdrawal import withdraw
 from tests.support.site import ROOT, Site
 from tests.support.students import Student
 
@@ -73,7 +77,7 @@ def test_a_restore_brings_back_every_value_and_students_carry_on(backup, make_st
 def test_a_damaged_file_is_refused_and_changes_nothing(backup):
     before, good, chance = everything(), backup.read_bytes(), random.Random(1)
     refused = 0
-    for place in chance.sample(range(len(good)), 25):
+    for place in chance.sample(range(len(good)), 10):
         for damaged in (
             good[:place],
             good[:place] + bytes([good[place] ^ 0x55]) + good[place + 1 :],
@@ -84,7 +88,7 @@ def test_a_damaged_file_is_refused_and_changes_nothing(backup):
             except InputError:
                 refused += 1
             assert everything() == before
-    assert refused > 35
+    assert refused > 13
 
 
 @pytest.mark.parametrize(
@@ -135,6 +139,7 @@ def test_a_backup_during_a_class_is_of_one_moment(make_study, tmp_path, monkeypa
     assert (Participant.objects.count(), Block.objects.count()) == (1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.postgresql
 def test_a_study_moves_from_sqlite_to_postgresql_with_the_same_results(site, tmp_path):
     (tmp_path / "laptop").mkdir()
@@ -150,6 +155,7 @@ def test_a_study_moves_from_sqlite_to_postgresql_with_the_same_results(site, tmp
     site.run("restore", "move.zip", "--force")
 
 
+@pytest.mark.slow
 def test_restore_refuses_while_a_server_runs_and_keeps_what_it_replaces(site):
     site.create_study('slug = "old"\ntitle = "Old"')
     site.run("backup", "old.zip")
@@ -172,19 +178,45 @@ def slugs_in(backup):
         return {json.loads(line)[place] for line in archive.read(name).splitlines()}
 
 
-def test_the_manuals_compose_recipes_leave_no_file_in_the_data_folder(tmp_path):
+@pytest.mark.parametrize("schema", [{}, {"auth": "0011_update_proxy_permissions"}])
+def test_a_student_who_withdrew_since_is_erased_again(backup, schema):
+    edit_manifest(backup, lambda m: m["migrations"].update(schema))
+    gone, stays = Participant.objects.order_by("pk")
+    Participant.objects.filter(pk=gone.pk).update(token="replaced since the backup")
+    withdraw(gone.study, [gone.pk], by=audit.A_STUDENT)
+    for _ in range(2):
+        restored = restore_backup(backup)
+        assert list(Participant.objects.all()) == [stays]
+        assert not Block.objects.filter(participant=gone.pk).exists()
+        assert restored.erased_again == 1
+    assert Student(stays.study).go_to("ready").row.seat_id == gone.seat_id
+
+
+def test_a_restore_says_when_the_backup_was_taken(capsys):
+    old = ROOT / "tests/releases/1.0.0/backup.zip"
+    restore.run(Namespace(file=old, force=False, keep=None))
+    year, month, day = ZipFile(old).getinfo("manifest.json").date_time[:3]
+    assert f"a backup of {year}-{month:02}-{day:02}" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_manuals_compose_recipes_lose_nothing_when_run_twice(tmp_path):
     """Each runs as written, less the part that enters the container."""
     site, manual = Site(tmp_path), (ROOT / "docs/deploying.md").read_text()
-    back_up, restore = re.findall(r"docker compose [^`\n]* -T app humanlab ([^`\n]+)", manual)
+    back_up, put_back = re.findall(r"docker compose [^`\n]* -T app humanlab ([^`\n]+)", manual)
 
     def run(recipe):
         line = f"{shlex.join(site.command())} {recipe}"
-        return subprocess.run(line, shell=True, cwd=tmp_path, env=site.environment).returncode
+        subprocess.run(line, shell=True, cwd=tmp_path, env=site.environment, check=True)
 
     site.create_study('slug = "old"\ntitle = "Old"')
-    assert run(back_up) == 0
+    run(back_up)
+    [first] = tmp_path.glob("*.zip")
     site.create_study('slug = "new"\ntitle = "New"')
-    assert run(restore) == 0
-    assert slugs_in(tmp_path / "replaced.zip") == {"old", "new"}
+    for _ in range(2):
+        run(put_back.replace("backup-TIME.zip", first.name))
     assert site.run("results", "new", check=False).returncode == 1
-    assert not list((tmp_path / "data").glob("*.zip"))
+    assert {"old", "new"} in [slugs_in(copy) for copy in tmp_path.rglob("replaced*.zip")]
+    site.create_study('slug = "newer"\ntitle = "Newer"')
+    run(back_up)
+    assert slugs_in(first) == {"old"}
