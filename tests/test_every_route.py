@@ -27,9 +27,9 @@ LEAST_VISITOR = {
         guarantees version_space room projector release_seat design words study_pictures
         preview preview_step study_file study_state copy_study rehearse data ethics_pack methods
         reveal change_reveal close_study test_run slides slides_notes pick_descriptions
-        conditions teach_again preregistration""",
+        conditions preregistration""",
     "admin": """team export erase payment purge delete_study whole_study_file game advance_game
-        delete_game""",
+        delete_game teach_again""",
     "site admin": "colleagues",
 }
 ROUTES = {name: least for least, names in LEAST_VISITOR.items() for name in names.split()}

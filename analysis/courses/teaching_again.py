@@ -22,7 +22,7 @@ from questionnaire.studies.editing import copy_study
 NUMBERED_TITLE, NUMBERED_SLUG = re.compile(r" \(class \d+\)$"), re.compile(r"-class-\d+$")
 
 
-@study_view()
+@study_view(Role.ADMIN)
 @require_POST
 def teach_again(request: StaffRequest, study: Study) -> HttpResponse:
     made = next_class(study, by=request.user)
@@ -37,7 +37,10 @@ def teach_again(request: StaffRequest, study: Study) -> HttpResponse:
 
 @transaction.atomic
 def next_class(study: Study, *, by: User) -> Study:
-    """A draft. The study's admins come along; its researchers, who change by the term, do not."""
+    """A draft. The study's admins come along; its researchers, who change by the term, do not.
+
+    `by` must be an admin, since whoever makes a study becomes its admin.
+    """
     study = lock_study(study.pk)
     course = TaughtClass.objects.get_or_create(study=study, defaults={"course": uuid4()})[0].course
     number = TaughtClass.objects.filter(course=course).count() + 1

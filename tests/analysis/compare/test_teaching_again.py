@@ -30,7 +30,7 @@ def teach(study, user, seeds, **changes):
 
 def test_one_press_makes_the_next_class_with_the_same_admins(client, taught, sign_in):
     study = taught("course", 1)
-    lecturer, _, assistant = (sign_in(study, role) for role in ("admin", *["researcher"] * 2))
+    lecturer, _, assistant = (sign_in(study, role) for role in ("admin", "researcher", "admin"))
     offered = buttons(client, study)
     assert "Copy" not in offered
     page = client.post(offered["Teach it again"].address, follow=True)
@@ -44,6 +44,13 @@ def test_one_press_makes_the_next_class_with_the_same_admins(client, taught, sig
     assert "Teach it again" not in buttons(client, made)
     third = next_class(made, by=lecturer)
     assert (third.slug, third.title) == ("course-class-3", "Of course (class 3)")
+
+
+def test_a_researcher_cannot_make_herself_admin_of_the_next_class(client, taught, sign_in):
+    study = taught("course", 1)
+    sign_in(study, "researcher")
+    assert client.post("/studies/course/teach-again/").status_code == 403
+    assert Study.objects.count() == 1
 
 
 @pytest.fixture
@@ -87,7 +94,7 @@ def test_a_withdrawal_or_leaving_a_team_reaches_an_open_dashboard(client, course
 
 def test_simulated_classes_never_stand_behind_real_ones(client, taught, sign_in):
     rehearsal = taught("trial", 2, rehearsal=True)
-    user = sign_in(rehearsal)
+    user = sign_in(rehearsal, "admin")
     assert "Copy for real students" in buttons(client, rehearsal)
     assert next_class(rehearsal, by=user).spec.rehearsal
     real = teach(rehearsal, user, (5, 6), rehearsal=False)
