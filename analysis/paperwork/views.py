@@ -1,6 +1,5 @@
 """The printable pack for an ethics board, and the methods paragraph."""
 
-import math
 from collections.abc import Mapping
 
 from django.http import HttpResponse
@@ -11,7 +10,7 @@ from analysis.export.declarations import ABOUT_STUDENTS, ABOUT_THE_STUDY
 from analysis.paperwork.departures import departures
 from analysis.paperwork.methods import methods_paragraph
 from analysis.paperwork.pack_screens import chapters, shown_size
-from humanlab_core.design.timeline import minutes_needed, seats_of_a_draw, slots
+from humanlab_core.design.timeline import seats_of_a_draw, slots, stated_minutes
 from humanlab_core.phrases import counted, listed
 from humanlab_core.stimuli.domains import Domain
 from humanlab_core.stimuli.figures import KINDS
@@ -36,7 +35,7 @@ def ethics_pack(request: StaffRequest, study: Study) -> HttpResponse:
         "one_by_one": "one_by_one" in {sat.question_display for sat in spec.by_condition.values()},
         "conditions": spec.conditions_in_words,
         "current": "data",
-        "minutes": math.ceil(minutes_needed(spec, max(spec.sizes))),
+        "minutes": stated_minutes(spec),
         "random_parts": sum(slot.kind == "rademacher" for slot in slots(spec, longest_side)),
         "days": days,
         "recruiter": RECRUITERS.get(spec.recruiter),

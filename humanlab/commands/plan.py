@@ -10,6 +10,7 @@ from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.learners.builtin import MACHINES
 from humanlab_core.planner.plans import Plan, plan
 from humanlab_core.planner.power import Power
+from humanlab_core.planner.simulations import DEFAULT_LEARNER
 from humanlab_core.readers.own_materials import Uploads, materials_from
 from humanlab_core.readers.study_folder import load_study
 from humanlab_core.stats.measures import MEASURES
@@ -35,9 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--learner",
-        default="noisy",
+        default=DEFAULT_LEARNER,
         metavar="NAME",
-        help=f"{', '.join(MACHINES)} (the default), or the made-up forgetful",
+        help=f"{', '.join(MACHINES)} or the made-up {DEFAULT_LEARNER} (the default)",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
     parser.add_argument("--json", action="store_true", help="print JSON, with numbers unrounded")
@@ -64,8 +65,7 @@ def run(options: Namespace) -> None:
 def report(result: Plan) -> list[str]:
     lines = [
         f"A simulated class of {result.students:,}, from the {result.preset} preset",
-        f"A student needs about {result.minutes:.0f} minutes, "
-        f"and {result.longest_minutes:.0f} at the largest n.",
+        f"A student needs up to about {result.stated_minutes} min.",
     ]
     if needed := result.needed:
         lines.append(

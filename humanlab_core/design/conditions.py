@@ -35,7 +35,10 @@ class Condition:
     finish_early: Annotated[bool | None, Setting(Flag(), "May go on early")] = None
     filler_questions: Annotated[int | None, Setting(SUMS, "Sums")] = None
     question_display: Annotated[str | None, Setting(DISPLAY, "Questions come")] = None
-    instructions: Annotated[str, Setting(INSTRUCTIONS, "Its own instructions")] = ""
+    instructions: Annotated[
+        str,
+        Setting(INSTRUCTIONS, "Its instructions", "What you type here replaces the study’s own."),
+    ] = ""
 
 
 CONDITION = Table(Condition, "Write each condition as a [[conditions]] table.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from humanlab_core.design.spec import SETTINGS, Spec
+from humanlab_core.design.tasks import TASKS
 from humanlab_core.phrases import listed
 
 # The other domains are built in, and the same in every study.
@@ -91,10 +92,18 @@ def _in_settings(origins: Mapping[str, Origin]) -> Iterator[str]:
         if not setting.exported or setting.editable or key in NOT_COMPARED:
             continue
         values = {name: of.settings.get(key, getattr(default, key)) for name, of in origins.items()}
+        if key == "shuffle_features":
+            values = {name: values[name] for name, of in origins.items() if _has_six_types(of)}
         if key == "conditions":
             yield from _in_conditions(values)
         else:
             yield from _if_differing(SHORT_LABELS.get(key, setting.label), key, values)
+
+
+def _has_six_types(origin: Origin) -> bool:
+    tasks = origin.settings.get("tasks")
+    six_types = [name for name, task in TASKS.items() if task.shj_type]
+    return isinstance(tasks, list) and any(name in tasks for name in six_types)
 
 
 def _in_conditions(of_study: Mapping[str, Any]) -> Iterator[str]:

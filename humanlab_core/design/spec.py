@@ -61,6 +61,11 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
     "pilot": {},
 }
+# Defaults that came after a release: for each key, its value under each preset that has one.
+# Only new studies get them. A stored study or a downloaded file that lacks the key takes `Spec`'s.
+NEWER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "shuffle_features": dict.fromkeys(PRESETS, True),
+}
 PRESET_NAMES = {
     "class": "Class: three sizes and many questions, for 30 to 60 students in one lesson",
     "paper": "Paper: the published design, with one question for each rule",
@@ -78,6 +83,12 @@ SLUG = Name(
 )
 
 
+def preset_values(preset: str) -> dict[str, Any]:
+    """What a new study gets in place of `Spec`'s defaults."""
+    newer = {key: values[preset] for key, values in NEWER_DEFAULTS.items() if preset in values}
+    return PRESETS[preset] | newer
+
+
 def random_seed() -> int:
     return secrets.randbits(48)
 
@@ -88,6 +99,7 @@ class Spec:
 
     Making one checks nothing, so that a stored study loads fast; `parse_spec` checks the values.
     A study stored before a key existed takes its default, which must therefore change nothing.
+    To give new studies another, add it to `NEWER_DEFAULTS`.
     """
 
     # fmt: off
@@ -135,7 +147,7 @@ class Spec:
     )] = "fixed"
     shuffle_features: Annotated[bool, Setting(
         Flag(), "On figures, vary from draw to draw which features a rule uses",
-        "Then no type owes its place to a striking feature, but the class shares no one rule.",
+        "So no type owes its place to a striking feature. Untick to give the class one rule.",
         section="tasks", exported=True,
     )] = False
     rademacher: Annotated[list[str], Setting(
@@ -273,9 +285,9 @@ class Spec:
         section="texts", editable=True,
     )] = ""
     contact: Annotated[str, Setting(
-        Text(1000, lines=3), "Contact",
-        "A name and an e-mail address. Ethics boards ask for one.",
-        section="texts", editable=True,
+        Text(1000, lines=2), "Contact",
+        "Whom students can ask: a name and an e-mail address. Ethics boards want one.",
+        section="contact", editable=True,
     )] = ""
     debrief: Annotated[str, Setting(
         Text(20_000, lines=9), "Debrief",
@@ -294,6 +306,7 @@ class Spec:
     )] = 90
     recruiter: Annotated[str, Setting(
         OneOf({"none": "None", "prolific": "Prolific", "sona": "SONA"}), "Recruiter",
+        "A Prolific or SONA address below chooses it for you.",
         section="recruiter", exported=True,
     )] = "none"
     # The two addresses grant payment or credit.
@@ -312,7 +325,7 @@ class Spec:
 
     @classmethod
     def from_preset(cls, **values: Any) -> Self:
-        return cls(**PRESETS[values.get("preset", "paper")] | values)
+        return cls(**preset_values(values.get("preset", "paper")) | values)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

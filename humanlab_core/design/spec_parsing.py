@@ -1,7 +1,9 @@
 """From what a researcher typed to a `Spec`."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from humanlab_core.design.spec import SETTINGS, Spec
@@ -14,14 +16,26 @@ STUDY = Table(Spec, "Give the study as keys and their values.")
 CHECKS = {key: setting.check for key, setting in SETTINGS.items()}
 
 MOST_PARTS = 13  # each names its two groups with new letters
+RECRUITERS_ADDRESSES = {
+    "prolific": re.compile(r"//([\w-]+\.)*prolific\.(com|co|ac)/|/submissions/complete\b", re.I),
+    "sona": re.compile(r"=XXXX|(?i:/webstudy_credit\.aspx)"),
+}
 
 
 def parse_spec(values: Mapping[str, Any]) -> Spec:
     """Check every key, and fill in the rest from the preset. Raises `SpecError`."""
     spec = Spec.from_preset(**STUDY(values))
+    if spec.recruiter == "none":
+        spec = replace(spec, recruiter=recruiter_by_address(spec))
     if problems := dict(conflicts(spec)):
         raise SpecError(problems)
     return spec
+
+
+def recruiter_by_address(spec: Spec) -> str:
+    """Whose the completion address is, or "none" for any other, such as that of a survey."""
+    patterns = RECRUITERS_ADDRESSES.items()
+    return next((name for name, of in patterns if of.search(spec.completion_url)), "none")
 
 
 def study_design(**keys: Any) -> Spec:
@@ -79,5 +93,7 @@ def conflicts(spec: Spec) -> Iterator[tuple[str, str]]:
         yield "min_filler_accuracy", "There are no sums to get right. Use 0, or add sums."
     if spec.struck_words and not spec.words:
         yield "struck_words", "Only your own words can be struck. Set `words`, or remove this key."
-    if spec.recruiter == "sona" and spec.completion_url and "XXXX" not in spec.completion_url:
+    if recruiter_by_address(spec) not in ("none", spec.recruiter):
+        yield "completion_url", "This is another recruiter's address. Change it, or the recruiter."
+    elif spec.recruiter == "sona" and spec.completion_url and "XXXX" not in spec.completion_url:
         yield "completion_url", "Paste SONA's client-side address, which ends survey_code=XXXX."

@@ -1,6 +1,7 @@
 """The order of blocks and steps. It depends on the design and the side alone."""
 
 from functools import cache
+from math import ceil
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -96,6 +97,11 @@ def in_order(before: Names, blocks: tuple[Names, ...], after: Names) -> tuple[St
 def assumed_seconds(spec: Spec, seat_side: str, step: Step, n: float) -> float:
     slot = None if step.block is None else slots(spec, seat_side)[step.block]
     return step.plugin.seconds(spec, slot, n)
+
+
+def stated_minutes(spec: Spec) -> int:
+    """The one length that every page gives for a study: that of its longest seat, rounded up."""
+    return ceil(minutes_needed(spec, max(spec.sizes)))
 
 
 def minutes_needed(spec: Spec, n: float | None = None) -> float:

@@ -1,6 +1,7 @@
 """What a class of a given size will show, worked out by simulation before anyone sits it."""
 
 from dataclasses import asdict, dataclass, field
+from math import ceil
 from typing import Any
 
 from humanlab_core.design import timeline
@@ -18,7 +19,7 @@ from humanlab_core.planner.precision import (
     precision,
     students_for_width,
 )
-from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.planner.simulations import DEFAULT_LEARNER, Budget, Simulations
 from humanlab_core.steps.classify import SECONDS_A_QUESTION
 from humanlab_core.steps.describe import SECONDS_TO_DESCRIBE
 from humanlab_core.steps.filler import SECONDS_A_SUM
@@ -57,6 +58,10 @@ class Plan:
     conditions: int = 0
     differences: list[Detectable] = field(default_factory=list)  # between conditions
 
+    @property
+    def stated_minutes(self) -> int:
+        return ceil(self.longest_minutes)
+
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -66,7 +71,7 @@ def plan(
     students: int,
     *,
     width: float | None = None,
-    learner: str = "noisy",
+    learner: str = DEFAULT_LEARNER,
     seed: int = 0,
     materials: Materials | None = None,
     conditions: int | None = None,
@@ -112,7 +117,7 @@ def plan(
 
 
 def quick_precision(
-    spec: Spec, students: int, materials: Materials | None = None, learner: str = "noisy"
+    spec: Spec, students: int, materials: Materials | None = None, learner: str = DEFAULT_LEARNER
 ) -> list[Precision]:
     """The widths that `plan` gives, in a tenth of its time."""
     return precision(_simulations(spec, students, learner, 0, materials), students)[0]

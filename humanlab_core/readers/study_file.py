@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from humanlab_core.design.spec import TABLE_KEYS, Spec
+from humanlab_core.design.spec import NEWER_DEFAULTS, TABLE_KEYS, Spec
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.errors import InputError
 from humanlab_core.readers.text import decoded
@@ -31,9 +31,13 @@ def study_file_values(data: bytes, name: str) -> dict[str, Any]:
         ) from None
     except RecursionError:
         raise InputError(f"{name} nests lists too deeply. No key needs more than two.") from None
-    if values.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+    if "format_version" not in values:
+        return values
+    if values.pop("format_version") != FORMAT_VERSION:
         raise InputError(f"`format_version`: this humanlab reads {FORMAT_VERSION}. Upgrade it.")
-    return values
+    # Only downloads state their format, and a download lacks only the keys that came after it.
+    unknown_then = NEWER_DEFAULTS.keys() - {key.lower() for key in values}
+    return values | {key: getattr(Spec("", ""), key) for key in unknown_then}
 
 
 def write_study_file(spec: Spec, *, without: Collection[str] = ()) -> str:

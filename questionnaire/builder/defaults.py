@@ -1,31 +1,26 @@
-"""Values that follow from others: a preset's keys, and the texts of a language."""
+"""The values that follow from a preset."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from django.http import QueryDict
 
-from humanlab_core.design.spec import PRESETS, Spec
-from humanlab_core.stimuli.words import languages
+from humanlab_core.design.spec import PRESETS, Spec, preset_values
 from questionnaire.builder.fields import TASK_LISTS
-from questionnaire.studies.texts import default_consent, default_debrief
 
 BLANK = Spec(slug="", title="")
-DEFAULT_TEXTS = {"consent": default_consent, "debrief": default_debrief}
-
 FIRST_PRESET = "class"
 
 
 def blank(preset: str) -> Spec:
-    return replace(BLANK, preset=preset, **PRESETS[preset])
+    return replace(BLANK, preset=preset, **preset_values(preset))
 
 
 def changes(shown: str, chosen: str) -> dict[str, Any]:
     """What a change of preset sets: the keys that either of the two names, and no others."""
-    keys = (PRESETS[shown] | PRESETS[chosen]).keys() - {"expected_students"}  # her class stays
-    return {key: getattr(blank(chosen), key) for key in keys}
+    keys = (preset_values(shown) | preset_values(chosen)).keys()
+    return {key: getattr(blank(chosen), key) for key in keys - {"expected_students"}}  # hers stays
 
 
 def as_typed(key: str, value: Any) -> list[str]:
@@ -60,21 +55,3 @@ def follow_preset(typed: QueryDict, saved: Spec) -> None:
     if chosen != shown and chosen in PRESETS and shown in PRESETS:
         follow(typed, changes(shown, chosen), blank(shown), saved)
         typed["shown_preset"] = chosen
-
-
-def with_texts(spec: Spec) -> dict[str, str]:
-    return {key: getattr(spec, key) or default(spec) for key, default in DEFAULT_TEXTS.items()}
-
-
-def own_text(key: str, typed: str) -> str:
-    """Empty for a default of any language and design, so that it goes on following them."""
-    options: dict[str, Any] = {
-        "language": languages(),
-        "preset": ("paper", "pilot"),
-        "tasks": (BLANK.tasks, []),
-        "rademacher": (BLANK.rademacher, []),
-        "conditions": ([], [{"name": "any"}]),
-    }
-    designs = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
-    defaults = (DEFAULT_TEXTS[key](replace(BLANK, **design)) for design in designs)
-    return "" if any(typed.split() == default.split() for default in defaults) else typed

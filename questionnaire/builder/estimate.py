@@ -4,30 +4,27 @@ The planner is imported on first use, to keep scipy off the server's start-up.
 """
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import minutes_needed, slots
+from humanlab_core.design.timeline import slots, stated_minutes
 from humanlab_core.phrases import counted, listed
 from questionnaire.builder.proposing import Asked
 from questionnaire.studies.texts import default_consent, default_debrief
 
 
 def estimate(spec: Spec, asked: Asked | None = None) -> dict[str, object]:
-    from humanlab_core.planner.proposals import longest_minutes
     from humanlab_core.planner.questions import answered, what_it_can_tell
 
-    name, shortfall, longest = "Your design", "", longest_minutes(spec)
+    name, shortfall, minutes = "Your design", "", stated_minutes(spec)
     if asked and asked.is_met_by(spec):
         name, shortfall = "Proposed design", asked.proposal.shortfall
-    elif asked and round(longest) > asked.minutes:
-        shortfall = f"This takes up to {longest:.0f} min, and you have {asked.minutes}."
+    elif asked and minutes > asked.minutes:
+        shortfall = f"This takes up to {minutes} min, and you have {asked.minutes}."
     return {
         "name": name,
         "shortfall": shortfall,
         "can_tell": what_it_can_tell(spec, spec.expected_students),
         "answers_anything": bool(answered(spec, spec.expected_students)),
         "parts": parts_of(spec),
-        "minutes": minutes_needed(spec),
-        "longest": longest,
-        "largest_n": max(spec.sizes),
+        "minutes": minutes,
         "consent": default_consent(spec),
         "debrief": default_debrief(spec),
     }

@@ -1,6 +1,6 @@
 """The parts of the builder that are folded away. A setting's `section` names its fold.
 
-The title and the section "estimate" are always in view.
+The title and the sections "estimate" and "contact" are always in view.
 """
 
 from itertools import groupby
@@ -21,7 +21,7 @@ FOLDS = {
     "questions": "Closing questions",
     "words": "Your own words",
     "pictures": "Your own pictures",
-    "texts": "Consent, contact and debrief",
+    "texts": "Consent and debrief",
     "recruiter": "Prolific or SONA",
     "file": "Study file, short name and seed",
 }

@@ -15,11 +15,16 @@ from questionnaire.builder import defaults, inputs, uploads
 from questionnaire.builder.spec_form import SpecForm
 from questionnaire.models import Study
 from questionnaire.studies.editing import free_slug
+from questionnaire.studies.texts import default_consent, default_debrief
 
 ALWAYS_EDITABLE = {*ADMINISTRATIVE_KEYS, "shown_revision", "shown_frozen"}
 # htmx leaves such an input, and so its file, in place when it shows the form again.
 KEEP_CHOSEN_FILE: dict[str, Any] = {"hx-preserve": "true"}
 MAX_LOOSE_FILES = 1_001  # a full set of pictures, and its table
+TOO_LATE_TO_RECRUIT = (
+    "Students have joined with no recruiter, so this study keeps no ids and nobody could be paid. "
+    "Press Teach it again, and paste the address there."
+)
 
 
 class StudyForm(SpecForm):
@@ -83,7 +88,6 @@ class StudyForm(SpecForm):
         super().__init__(keys, saved, typed, files, loaded)
         self.initial = {
             **self.initial,
-            **defaults.with_texts(self.shown),
             "seed": "" if self.shown.seed == defaults.BLANK.seed else self.shown.seed,
             "shown_revision": study.revision if study else "",
             "shown_frozen": "yes" if self.frozen else "",
@@ -91,6 +95,15 @@ class StudyForm(SpecForm):
         for name, field in self.fields.items():
             field.disabled = self.frozen and name not in ALWAYS_EDITABLE
         self.place_files()
+        self.show_default_texts()
+
+    def show_default_texts(self) -> None:
+        """An empty box shows what students will read. The page's script keeps that up to date."""
+        self.fields["consent"].widget.attrs["placeholder"] = default_consent(self.shown)
+        self.fields["debrief"].widget.attrs["placeholder"] = default_debrief(self.shown)
+        if instructions := self["instructions"].value():
+            for row in self.rows["conditions"]:
+                row.fields["instructions"].widget.attrs["placeholder"] = instructions
 
     def place_files(self) -> None:
         self.sections["study_file"] = "file"
@@ -101,6 +114,8 @@ class StudyForm(SpecForm):
             if getattr(self.saved, key):
                 self.sections[f"drop_{key}"] = key
         if not self["words"].value() and not self["struck_words"].value():
+            # Still sent, or the saved words would stand in for a loaded file's empty list.
+            self.fields["struck_words"].widget = forms.HiddenInput()
             del self.sections["struck_words"]
 
     def unsaved_file(self, key: str) -> str:
@@ -128,7 +143,11 @@ class StudyForm(SpecForm):
         except SpecError as error:
             self.show(error)
             return None
-        if self.frozen:  # parsing tidies text, which must not count as a change of design
+        if self.frozen:
+            is_new_address = spec.completion_url != self.saved.completion_url
+            if is_new_address and spec.recruiter != self.saved.recruiter:
+                self.add_error("completion_url", TOO_LATE_TO_RECRUIT)
+            # Parsing tidies text, which must not count as a change of design.
             spec = replace(self.saved, **{key: getattr(spec, key) for key in ADMINISTRATIVE_KEYS})
         return None if self.faulty else spec
 
@@ -138,12 +157,9 @@ class StudyForm(SpecForm):
         values |= self.sent_values()
         if not self.frozen:
             values |= uploads.dropped(self.cleaned_data)
-        for key in defaults.DEFAULT_TEXTS.keys() & values.keys():
-            values[key] = defaults.own_text(key, values[key])
-        if self.study and values["seed"] is None:
-            values["seed"] = self.saved.seed
         if not values.get("slug"):
-            values["slug"] = self.saved.slug or free_slug(slugify(values["title"]))
+            wanted = slugify(values["title"])
+            values["slug"] = wanted if wanted and wanted == self.saved.slug else free_slug(wanted)
         return {key: value for key, value in values.items() if value is not None}
 
     def field_at_fault(self, key: str) -> str:

@@ -114,6 +114,7 @@ class ProposingForm(StudyForm):
         for key in LABELS:
             if problem := problem_with(key, self.data.get(key, "")):
                 self.add_error(key, problem)
+        super().clean()
 
     def is_to_be_shown(self) -> bool:
         """She asked to see the design, or has not yet read that it falls short of her numbers."""

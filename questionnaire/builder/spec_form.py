@@ -74,8 +74,14 @@ class SpecForm(forms.Form):
     def faulty(self) -> bool:
         return bool(self.errors or self.faulty_rows)
 
+    def clean(self) -> None:
+        """An emptied box of numbers is a mistake, or a value that she never saw would be stored."""
+        for key in self.data.keys() & SETTINGS.keys() - {"seed"}:
+            if self.cleaned_data.get(key, "") is None:
+                self.add_error(key, "Fill this in.")
+
     def sent_values(self) -> dict[str, Any]:
-        """As a study file would hold them, but with None for an empty box."""
+        """As a study file would hold them, but with None for an empty seed."""
         self.is_valid()
         values = {
             key: value

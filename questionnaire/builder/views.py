@@ -30,6 +30,7 @@ from questionnaire.seating.recruiters import RECRUITERS
 from questionnaire.studies import editing, opening
 from questionnaire.studies.study_actions import say_if_unopened, try_to_open
 
+OTHER_KEYS_TO_ESTIMATE = ("shown_preset", "minutes", "proposed_for", "recruiter")
 CHANGED_MEANWHILE = (
     "This study has changed since you opened the page. Reload to see how, or save again to "
     "replace it with what is here."
@@ -64,6 +65,9 @@ def builder(request: StaffRequest, study: Study | None) -> HttpResponse:
     if saved := save(request, form):
         if study:
             say_if_unopened(request, study, saved)
+        if form["recruiter"].value() == "none" and saved.spec.recruiter in RECRUITERS:
+            name = RECRUITERS[saved.spec.recruiter].name
+            messages.info(request, f"The completion address is {name}’s, so that is the recruiter.")
         address = reverse(next_route(request, saved), args=[saved.slug])
         by_script = "HX-Request" in request.headers
         return (HttpResponseClientRedirect if by_script else HttpResponseRedirect)(address)
@@ -136,7 +140,7 @@ def builder_page(request: StaffRequest, form: StudyForm) -> HttpResponse:
         "folds_are_open": any(fold.is_open for fold in folds),
         "estimate_fields": form.section("estimate"),
         "estimate": estimate(shown, asked),
-        "design_keys": " ".join([*DESIGN_KEYS, "shown_preset", "minutes", "proposed_for"]),
+        "design_keys": " ".join([*DESIGN_KEYS, *OTHER_KEYS_TO_ESTIMATE]),
         "unfinished": typed and unfinished(typed),
         "design_query": as_query(shown).urlencode(),
         "unsaved_files": {key: form.unsaved_file(key) for key in uploads.READ_WITH},
@@ -161,7 +165,8 @@ def length(request: StaffRequest) -> HttpResponse:
         asked = proposing.follow(typed)
         followed = {key: typed.getlist(key) for key in typed}
         followed = {key: now for key, now in followed.items() if now != request.GET.getlist(key)}
-    form = DesignForm(defaults.BLANK, typed)
+    # The recruiter is no part of the design, but the standard consent follows it.
+    form = DesignForm(replace(defaults.BLANK, recruiter=typed.get("recruiter", "none")), typed)
     context = {
         "estimate": estimate(form.spec(), asked),
         "unfinished": unfinished(form),

@@ -1,4 +1,3 @@
-import math
 from functools import cached_property
 from uuid import uuid4
 
@@ -7,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import minutes_needed
+from humanlab_core.design.timeline import stated_minutes
 from humanlab_core.stimuli.domains import Domain
 from questionnaire.codes import new_join_code
 
@@ -49,9 +48,8 @@ class Study(models.Model):
         return self.spec.title
 
     @property
-    def typical_minutes(self) -> int:
-        """Rounded up, since a recruiter's pay goes by it."""
-        return math.ceil(minutes_needed(self.spec))
+    def minutes(self) -> int:
+        return stated_minutes(self.spec)
 
     @property
     def join_path(self) -> str:

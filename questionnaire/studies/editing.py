@@ -178,6 +178,14 @@ def set_state(study: Study, state: str, *, by: audit.Actor, seen: Collection[str
     study.state = state
 
 
+@transaction.atomic
+def open_anyway(study: Study, why: str, *, by: audit.Actor) -> None:
+    """Open it despite warnings and unread words. The log says that, and not that they were read."""
+    Study.objects.filter(pk=study.pk, revision=study.revision).update(words_confirmed=True)
+    audit.record(study, "opened anyway", why, by=by)
+    set_state(study, Study.State.OPEN, by=by, seen=opening.warnings(study))
+
+
 def write_state(study: Study, state: str, *, by: audit.Actor) -> None:
     study.state = state
     study.save(update_fields=["state"])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from humanlab_core.design.spec import Spec
+from humanlab_core.design.spec_parsing import recruiter_by_address
 from humanlab_core.errors import InputError
 from questionnaire.models import Study
 from questionnaire.seating.recruiters import RECRUITERS
@@ -21,13 +22,28 @@ class StillRevealed(InputError):
     """Nobody may join while the rules are on show."""
 
 
+class WrongRecruiter(InputError):
+    """The study would keep no ids, so nobody could be paid."""
+
+
 def check(study: Study, seen: Collection[str]) -> None:
     if study.revealed:
         raise StillRevealed("Nobody can join while the results are shown. Hide them first.")
-    if not study.words_confirmed:
+    if problem := wrong_recruiter(study):
+        raise WrongRecruiter(problem)
+    if not study.words_confirmed and not study.spec.rehearsal:
         raise UnreadWords("Read and confirm the study’s words before you open it.")
     if unseen := [warning for warning in warnings(study) if warning not in seen]:
         raise UnseenWarnings("\n".join(unseen))
+
+
+def wrong_recruiter(study: Study) -> str:
+    """`parse_spec` lets no such design through, but one may have been stored by release 1.1.0."""
+    owner = recruiter_by_address(study.spec)
+    if study.frozen or owner in ("none", study.spec.recruiter):
+        return ""
+    name = RECRUITERS[owner].name
+    return f"Not open yet: the completion address is {name}’s. Choose that recruiter, and save."
 
 
 def warnings(study: Study) -> list[str]:
@@ -75,11 +91,6 @@ def loose_ends(spec: Spec) -> Iterator[str]:
             f"There is no completion address, so {RECRUITERS[spec.recruiter].name} will not "
             "learn who has finished."
         )
-    if spec.recruiter != "sona" and "=XXXX" in spec.completion_url:
-        yield (
-            "The completion address is SONA’s, but the recruiter is not, so students will be sent "
-            "there with XXXX in place of their id. Choose SONA as the recruiter."
-        )
 
 
 def confounds(spec: Spec) -> Iterator[str]:
@@ -88,8 +99,20 @@ def confounds(spec: Spec) -> Iterator[str]:
     for first, second in combinations(specs, 2):
         if specs[first] == specs[second]:
             yield f"The conditions “{first}” and “{second}” are the same but for their names."
+    if any(not check.get("condition") for check in spec.checks):
+        for name in without_the_instructions(spec):
+            yield (
+                f"Students in “{name}” read its instructions in place of the study’s, but get the "
+                "same checks. Add the study’s text to its own, or give each check a condition."
+            )
     if spec.min_filler_accuracy and len({sat.filler_questions for sat in specs.values()}) > 1:
         yield (
             "The conditions have different numbers of sums, so the share to get right will "
             "exclude more students from some than from others, and bias the contrast. Set it to 0."
         )
+
+
+def without_the_instructions(spec: Spec) -> list[str]:
+    """The conditions whose own instructions leave out the study's."""
+    specs = spec.by_condition
+    return [name for name in specs if spec.instructions not in specs[name].instructions]

@@ -43,6 +43,9 @@ def try_to_open(request: StaffRequest, study: Study) -> str | None:
     except opening.StillRevealed as error:
         messages.error(request, str(error))
         return "room"
+    except opening.WrongRecruiter as error:
+        messages.error(request, str(error))
+        return "design"
     except opening.UnreadWords:
         messages.info(request, "Not open yet: read and confirm the words first.")
         return "words"

@@ -1,26 +1,28 @@
 """The consent and debrief texts: a study's own, or the defaults in its language."""
 
-import math
-
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import minutes_needed
+from humanlab_core.design.timeline import stated_minutes
 from questionnaire.seating.recruiters import RECRUITERS
 
 
 def default_consent(spec: Spec) -> str:
     with translation.override(spec.language):
+        if spec.recruiter in RECRUITERS:  # they come for pay or credit
+            choice = _("Taking part is your choice, and you can stop at any time.")
+        else:
+            choice = _("Taking part is your choice, and has no effect on any grade.")
         return _(
             "This is a study of how people learn from examples. You will look at examples sorted "
             "into two groups, do some simple sums, and then sort some items yourself.\n\n"
-            "Taking part is your choice, and has no effect on any grade. We do not ask for your "
-            "name. We store your answers, how long you take, and how long this page is out of "
-            "view. The answers may be published, with nothing that identifies you.\n\n"
+            "%(choice)s We do not ask for your name. We store your answers, how long you take, and "
+            "how long this page is out of view. The answers may be published, with nothing that "
+            "identifies you.\n\n"
             "Some details of the study are explained only at the end."
-        )
+        ) % {"choice": choice}
 
 
 def default_debrief(spec: Spec, revealed: bool = False) -> str:
@@ -64,7 +66,7 @@ def consent_text(spec: Spec) -> str:
     recruiter = RECRUITERS.get(spec.recruiter)
     with translation.override(spec.language):
         facts = {
-            "minutes": math.ceil(minutes_needed(spec, max(spec.sizes))),
+            "minutes": stated_minutes(spec),
             "days": spec.retention_days,
             "recruiter": recruiter and recruiter.name,
             "contact": spec.contact,
@@ -72,7 +74,7 @@ def consent_text(spec: Spec) -> str:
         paragraphs = [
             spec.consent or default_consent(spec),
             _(
-                "Afterwards you may be shown your own result. The results may also be shown to the "
+                "Afterwards you may be shown your own result. The results may also be shown to a "
                 "class or shared by a link, with no names. That can include how you sorted the "
                 "items, and words of yours that a researcher has read and picked. Another "
                 "participant may see where your answers differed from theirs, but not who you are."

@@ -64,15 +64,32 @@ function keepOwnRulesOnly({ target }) {
   builder().elements.tasks[0].dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-let defaultTexts;
+// ---- Texts with a default. An empty box shows it as its placeholder.
+
+const CONDITIONS_TEXTS = "#conditions textarea";
 
 function followDefaultTexts() {
-  const latest = { ...find("#length").dataset };
-  for (const key of ["consent", "debrief"]) {
-    const box = builder().elements[key];
-    if (box.value.trim() === defaultTexts[key]) box.value = latest[key];
+  for (const key of ["consent", "debrief"]) builder().elements[key].placeholder = find("#length").dataset[key];
+}
+
+function followInstructions() {
+  const text = builder().elements.instructions.value.trim();
+  for (const box of builder().querySelectorAll(CONDITIONS_TEXTS)) {
+    box.placeholder = text || "As the study";
+    box.nextElementSibling.hidden = !text;
   }
-  defaultTexts = latest;
+}
+
+function offerToEditDefaults() {
+  for (const box of builder().querySelectorAll(`#id_consent, #id_debrief, ${CONDITIONS_TEXTS}`)) {
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "edit-default", textContent: "Edit this text" });
+    button.addEventListener("click", () => {
+      box.value = box.placeholder;
+      box.focus();
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+    box.after(button);
+  }
 }
 
 // ---- The estimates. A frozen design's fields are disabled, so htmx would not send them itself.
@@ -125,7 +142,7 @@ function onInput(event) {
   editedSinceAsking.add(input.name);
   if (input.name === "preset") applyPreset(input.value);
   if (/^rule\d+-name$/.test(input.name)) offerRule(input);
-  if (input.name.endsWith("-label_column") && input.value) fill(input.name.replace("label_column", "domain"), ["pictures"]);
+  if (input.name === "instructions") followInstructions();
   if (/^rule\d+-\w+_column$/.test(input.name)) chooseItems(input);
   if (input.type === "file") checkFiles(input);
   takeBack(input);
@@ -136,7 +153,9 @@ function onInput(event) {
 
 function onShown() {
   find("#own-rules-only")?.removeAttribute("hidden");
-  defaultTexts = { ...find("#length").dataset };
+  offerToEditDefaults();
+  followInstructions();
+  followDefaultTexts();
   find("#precision").dispatchEvent(new Event("shown"));
 }
 
@@ -144,9 +163,9 @@ function beforeSave(event) {
   if (isSave(event)) say("Saving…");
 }
 
-// Opening, previewing, rehearsing and copying use the saved design, which is not the one on screen.
+// Opening, previewing, rehearsing, copying and downloading use the saved design, which is not the one on screen.
 function askToSaveFirst(event) {
-  const usesDesign = event.target.matches("[data-uses-saved], #preview") && event.submitter?.value !== "closed";
+  const usesDesign = event.target.matches("[data-uses-saved]") && event.submitter?.value !== "closed";
   if (usesDesign && "unsaved" in builder().dataset) {
     event.preventDefault();
     say("Save your changes first.", true);
@@ -183,7 +202,7 @@ if (builder()) {
   on("input", onInput);
   on("click", keepOwnRulesOnly);
   on("submit", askToSaveFirst);
-  on("click", (event) => event.target.id === "preview" && askToSaveFirst(event));
+  on("click", (event) => event.target.matches("a") && askToSaveFirst(event));
   on("htmx:configRequest", addKeys);
   on("htmx:configRequest", renewToken);
   on("htmx:afterSwap", ({ target }) => target.id === "proposal" && applyProposal());

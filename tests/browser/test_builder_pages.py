@@ -68,7 +68,7 @@ def test_three_presses_lead_from_sign_in_to_an_open_study(
 
 def test_the_design_follows_the_two_numbers_and_spares_an_edit(proposing):
     page = proposing
-    expect(page.locator("#builder :is(input, select, textarea):visible")).to_have_count(3)
+    expect(page.locator("#builder :is(input, select, textarea):visible")).to_have_count(4)
     assert_accessible(page)
     page.get_by_label("How many minutes?").fill("2")
     expect(page.locator("#length")).to_contain_text("No design for 45 students fits in 2 min")
@@ -108,7 +108,9 @@ def test_fields_and_estimates_follow_the_design(builder):
     expect(page.locator("[name=tasks]:visible")).to_have_count(5)
     for menu in page.locator("[name=rademacher]").all():
         menu.select_option("")
-    expect(page.locator("#id_debrief")).not_to_have_value(re.compile("coin toss"))
+    expect(page.locator("#id_debrief")).not_to_have_attribute(
+        "placeholder", re.compile("coin toss")
+    )
     expect(page.locator("#length")).to_contain_text("20 min")  # 120 + 4 × 265 seconds
     press(page, "Save as a draft")
     page.wait_for_url("**/design/")
@@ -126,11 +128,34 @@ def test_a_study_does_not_open_without_the_edits_on_screen(builder):
     for name in "Open to students", "Copy":
         press(page, name)
         expect(page.get_by_text("Save your changes first.")).to_be_in_viewport()
-    page.get_by_role("link", name="Preview").click()
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    press(page, "Download it with seed and addresses")
+    for name in "study file", "Preview":
+        page.get_by_role("link", name=name).click()
     assert Study.objects.get().state == "draft"
     press(page, "Save and open")
     page.wait_for_url("**/room/")
     assert Study.objects.get().spec.language == "it"
+    assert not downloads
+
+
+def test_an_empty_box_shows_its_default_text_and_offers_to_edit_it(builder):
+    page = builder
+    for fold in "conditions", "instructions", "texts", "recruiter":
+        unfold(page, fold)
+    page.locator("#id_recruiter").select_option("prolific")
+    expect(page.locator("#id_consent")).not_to_have_attribute("placeholder", re.compile("grade"))
+    page.locator("#id_instructions").fill("No notes.")
+    for place, name in enumerate("AB"):
+        page.locator(f"#id_condition{place}-name").fill(name)
+    page.get_by_role("group", name="Condition 2").get_by_text("Edit this text").click()
+    page.keyboard.type(" Be quick.")
+    assert_accessible(page)
+    press(page, "Save as a draft")
+    page.wait_for_url("**/design/")
+    read = [sat.instructions for sat in Study.objects.get().spec.by_condition.values()]
+    assert read == ["No notes.", "No notes. Be quick."]
 
 
 def test_a_file_outlasts_a_refusal_and_its_words_are_struck_and_confirmed(builder):

@@ -1,53 +1,30 @@
 """The builder's form as a browser without scripts sends it, and small files to upload."""
 
 import io
-from collections import defaultdict
-from html.parser import HTMLParser
 from itertools import islice, product
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from questionnaire.models import Study
+from tests.support.forms import Forms
 
 
-class Builder(HTMLParser):
+class Builder:
     def __init__(self, client, response):
-        super().__init__()
         self.client, self.response, self.html = client, response, response.text
-        self.values, self.open_folds, self.inside, self.control = defaultdict(list), [], False, None
-        self.feed(self.html)
+        page = Forms(self.html)
+        self.values = page.values_of("builder")
+        self.by_id = {marks["id"]: marks for _, marks in page.elements if "id" in marks}
+        self.open_folds = [
+            name.removeprefix("fold-")
+            for name, marks in self.by_id.items()
+            if name.startswith("fold-") and "open" in marks
+        ]
 
     @classmethod
     def at(cls, client, study=None):
         return cls(client, client.get(f"/studies/{study.slug}/design/" if study else "/new-study/"))
-
-    def handle_starttag(self, tag, attrs):
-        marks = dict(attrs)
-        if tag == "form":
-            self.inside = marks.get("id") == "builder"
-        if not self.inside or "disabled" in marks:
-            return
-        if tag == "details" and "open" in marks and marks["id"] != "more":
-            self.open_folds.append(marks["id"].removeprefix("fold-"))
-        elif tag in ("select", "textarea"):
-            self.control = (tag, self.values[marks["name"]])
-            self.control[1].append(None)
-        elif tag == "option" and self.control:
-            if self.control[1][-1] is None or "selected" in marks:
-                self.control[1][-1] = marks["value"]
-        elif tag == "input" and marks["type"] != "file":
-            ticked = marks["type"] in ("radio", "checkbox")
-            if not ticked or "checked" in marks:
-                self.values[marks["name"]].append(marks.get("value", "on" if ticked else ""))
-
-    def handle_data(self, data):
-        if self.control and self.control[0] == "textarea":
-            self.control[1][-1] = data.removeprefix("\n").replace("\n", "\r\n")
-
-    def handle_endtag(self, tag):
-        if tag in ("select", "textarea"):
-            self.control = None
 
     def send(self, **typed):
         """Gives the page that comes back, which is the form again if it was refused."""

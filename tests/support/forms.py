@@ -21,36 +21,48 @@ class Button:
 
 @dataclass
 class Form:
+    id: str
     address: str
+    posts: bool
     source: str
     values: dict[str, list[str]] = field(default_factory=dict)
 
 
 class Forms(HTMLParser):
-    """`buttons` are those that post, with the values that their forms start with."""
+    """`buttons` are those that post, with the values that their forms start with.
 
-    def __init__(self, html, address):
+    `elements` are the page's tags in order, each with its attributes.
+    """
+
+    def __init__(self, html, address=""):
         super().__init__()
-        self.address, self.buttons, self.links = address, [], []
+        self.address, self.buttons, self.links, self.forms, self.elements = address, [], [], [], []
         self.form = self.button = self.control = None
         self.feed(html)
 
     def button_called(self, label):
         return next(button for button in self.buttons if button.label == label)
 
+    def values_of(self, form_id):
+        return next((form.values for form in self.forms if form.id == form_id), {})
+
     def handle_starttag(self, tag, attrs):
         marks = dict(attrs)
+        self.elements.append((tag, marks))
         if tag == "a" and marks.get("href"):
             self.links.append(urljoin(self.address, marks["href"]))
-        elif tag == "form" and marks.get("method", "").lower() == "post":
+        elif tag == "form":
             address = urljoin(self.address, marks.get("action", ""))
-            self.form = Form(address, marks.get("data-source", ""))
+            posts = marks.get("method", "").lower() == "post"
+            self.form = Form(marks.get("id", ""), address, posts, marks.get("data-source", ""))
+            self.forms.append(self.form)
         elif self.form and "disabled" not in marks:
             self.note_control(tag, marks)
 
     def note_control(self, tag, marks):
         name, kind, values = marks.get("name"), marks.get("type"), self.form.values
-        if tag == "button" and kind in (None, "submit") and marks.get("formmethod") != "get":
+        posts = marks["formmethod"] == "post" if "formmethod" in marks else self.form.posts
+        if tag == "button" and kind in (None, "submit") and posts:
             address = urljoin(self.address, marks.get("formaction", self.form.address))
             own = {name: [marks.get("value", "")]} if name else {}
             self.button = Button("", self.form.source, address, values, own)
@@ -70,7 +82,7 @@ class Forms(HTMLParser):
         if self.button:
             self.button.label = " ".join(f"{self.button.label} {data}".split())
         elif self.control and self.control[0] == "textarea":
-            self.control[1][-1] += data.removeprefix("\n")
+            self.control[1][-1] += data.removeprefix("\n").replace("\n", "\r\n")
 
     def handle_endtag(self, tag):
         if tag == "form":

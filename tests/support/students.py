@@ -1,23 +1,21 @@
 """A student who goes through the real pages as plain forms, with Django's test client."""
 
-from html.parser import HTMLParser
-
 from django.test import Client
 
 from questionnaire.models import Participant
+from tests.support.forms import Forms
 
 
-class Page(HTMLParser):
+class Page:
     """A student page, read by its public marks."""
 
     def __init__(self, html):
-        super().__init__()
         self.html, self.step, self.address = html, None, None
         self.hidden, self.sums, self.choices, self.examples, self.questions = {}, [], {}, [], []
-        self.feed(html)
+        for tag, marks in Forms(html).elements:
+            self.note(tag, marks)
 
-    def handle_starttag(self, tag, attrs):
-        marks = dict(attrs)
+    def note(self, tag, marks):
         if tag == "main":
             self.step, self.address = marks.get("data-step"), marks.get("data-address")
         elif "data-category" in marks:

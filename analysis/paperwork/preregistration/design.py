@@ -1,6 +1,5 @@
 """What participants will do, and which of their answers will count."""
 
-import math
 from collections.abc import Iterator
 
 from django.utils.translation import get_language_info
@@ -14,7 +13,7 @@ from humanlab_core.design.conditions import in_words
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import several_blocks
 from humanlab_core.design.spec import PILOT_WARNING, Spec
-from humanlab_core.design.timeline import minutes_needed
+from humanlab_core.design.timeline import stated_minutes
 from humanlab_core.phrases import counted, listed
 from questionnaire.seating.exclusion import Reason
 from questionnaire.steps.study_time import LEAST_SHARE_SEEN, TOLERATED_SECONDS, TOLERATED_SHARE
@@ -40,8 +39,8 @@ def design(spec: Spec, materials: Materials) -> Iterator[Part]:
     yield (
         "The design follows Vahdat et al. (2015). In each block, a participant studies examples "
         "sorted into two categories, and then classifies items without feedback. The study runs in "
-        f"a web browser, in {get_language_info(spec.language)['name']}, and takes about "
-        f"{counted(math.ceil(minutes_needed(spec)), 'minute')}."
+        f"a web browser, in {get_language_info(spec.language)['name']}, and takes up to about "
+        f"{counted(stated_minutes(spec), 'minute')}."
     )
     rows = [
         (

@@ -4,14 +4,17 @@ import sys
 import tomllib
 from argparse import Namespace
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from humanlab.commands import createstudy
-from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS, Spec
+from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS
+from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.errors import InputError
 from questionnaire.models import Picture, Study
+from questionnaire.studies import editing
 from tests.support.builder import norms, picture_files
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "study-file.md").read_text("utf-8")
@@ -20,9 +23,9 @@ NAMES = "slug = 's'\ntitle = 'S'\n"
 
 @pytest.fixture
 def create(db, tmp_path, capsys):
-    def run(toml):
+    def run(toml, yes=False):
         (tmp_path / "study.toml").write_text(toml, "utf-8")
-        createstudy.run(Namespace(file=tmp_path / "study.toml"))
+        createstudy.run(Namespace(file=tmp_path / "study.toml", yes=yes))
         return capsys.readouterr()
 
     return run
@@ -41,11 +44,11 @@ def test_the_manual_gives_every_key_and_its_default():
     assert {key for key in KEYS if rows[key][0]} == set(ADMINISTRATIVE_KEYS)
     for key in set(KEYS) - {"slug", "title", "seed"}:
         stated = tomllib.loads(f"value = {rows[key][1].strip(' `')}")["value"]
-        assert stated == getattr(Spec("", ""), key), key
+        assert stated == getattr(study_design(), key), key
 
 
 def test_the_last_line_is_the_plain_address_even_with_a_recruiter(create):
-    first, *_, last = create(NAMES + "recruiter = 'sona'").out.splitlines()
+    first, *_, last = create(NAMES + "recruiter = 'sona'", yes=True).out.splitlines()
     assert last.endswith(Study.objects.get().join_path)
     assert first.endswith(f"{last}?survey_code=%SURVEY_CODE%")
 
@@ -55,8 +58,7 @@ def test_files_are_found_from_the_study_file(create, tmp_path):
     for name, content in (picture_files() | {"../n.csv": norms()}).items():
         data = content.encode() if isinstance(content, str) else content
         (tmp_path / "set" / name).write_bytes(data)
-    printed = create(NAMES + "words = '.\\n.csv'\npictures = 'set'\nrademacher = ['RP']")
-    assert "Read the chosen words" in printed.err
+    create(NAMES + "words = '.\\n.csv'\npictures = 'set'\nrademacher = ['RP']", yes=True)
     assert Picture.objects.count() == 4
 
 
@@ -78,3 +80,47 @@ def test_a_person_sees_the_warnings_and_is_asked_first(create, monkeypatch, caps
     with nullcontext() if state == "open" else pytest.raises(InputError, match="kept as a draft"):
         assert "no completion address" in create(NAMES + "recruiter = 'sona'").err
     assert Study.objects.get().state == state
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [("words = 'n.csv'", "Nobody has read"), ("recruiter = 'sona'", "no completion address")],
+)
+def test_a_script_gets_a_draft_until_it_says_yes(create, tmp_path, capsys, line, reason):
+    (tmp_path / "n.csv").write_text(norms())
+    with pytest.raises(InputError, match="kept as a draft"):
+        create(NAMES + line)
+    assert reason in capsys.readouterr().err
+    assert Study.objects.get().state == "draft"
+    create(NAMES + line, yes=True)
+    study = Study.objects.get()
+    log = dict(study.audit_entries.values_list("action", "detail"))
+    assert (study.state, "words confirmed" in log) == ("open", False)
+    assert re.match(f"--yes: .*{reason}", log["opened anyway"])
+
+
+def test_a_mended_file_opens_its_draft_but_replaces_nobodys_work(create, sign_in):
+    with pytest.raises(InputError, match="kept as a draft"):
+        create(NAMES + "recruiter = 'sona'")
+    create(NAMES)
+    assert (Study.objects.get().state, Study.objects.get().spec.recruiter) == ("open", "none")
+    editing.create_study(study_design(slug="hers"), by=sign_in())
+    for slug in "s", "hers":
+        with pytest.raises(InputError, match="exists"):
+            create(f"slug = '{slug}'\ntitle = 'Other'", yes=True)
+
+
+def test_a_rehearsal_opens_at_once_and_its_words_stay_unread(create, tmp_path):
+    (tmp_path / "n.csv").write_text(norms())
+    create(NAMES + "rehearsal = true\nwords = 'n.csv'\nresult_at_end = true")
+    study = Study.objects.get()
+    assert (study.state, study.words_confirmed) == ("open", False)
+    real = editing.update_study(study, replace(study.spec, rehearsal=False), by="test")
+    assert real.state == "draft"
+
+
+def test_a_small_class_and_a_missing_contact_are_said_but_hold_nothing_back(create):
+    said = create(NAMES + "expected_students = 4").err
+    assert Study.objects.get().state == "open"
+    assert "cannot answer anything" in said
+    assert "`contact`" in said

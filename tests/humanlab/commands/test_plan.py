@@ -27,7 +27,7 @@ def test_json_holds_widths_power_minutes_and_assumptions(plan):
     assert result["precision"][0]["units"] == 11
     assert len(result["power"]) == 7
     assert 20 < result["minutes"] < result["longest_minutes"]
-    assert "noisy" in result["assumptions"][0]
+    assert "forgetful" in result["assumptions"][0]
 
 
 def test_a_study_file_gives_the_design_and_the_class(plan, tmp_path):

@@ -1,12 +1,13 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from humanlab_core.design.spec import KEYS, SETTINGS, TABLE_KEYS, Spec
-from humanlab_core.readers.study_file import write_study_file
+from humanlab_core.readers.study_file import read_study_file, write_study_file
 from questionnaire.builder.folds import FOLDS
 from questionnaire.models import Study
-from tests.support.builder import Builder, saved, upload
+from tests.support.builder import Builder, norms, saved, upload
 from tests.support.students import Student
 
 SONA = "https://lab.example/webstudy_credit.aspx?credit_token=s3cret&survey_code=XXXX"
@@ -35,12 +36,13 @@ EVERY_KEY = {
     "recruiter": "sona",
     "completion_url": SONA,
 }
+NO_RECRUITER = {"recruiter": "none", "completion_url": ""}
 
 
 def test_every_key_has_a_field(client, make_study, sign_in):
     sign_in()
     html = Builder.at(client, make_study()).html
-    assert {key for key in KEYS if f'name="{key}"' not in html} == {*TABLE_KEYS, "struck_words"}
+    assert {key for key in KEYS if f'name="{key}"' not in html} == set(TABLE_KEYS)
     assert all(f'name="{key[:-1]}0-' in html for key in TABLE_KEYS)
 
 
@@ -83,6 +85,7 @@ def test_saving_an_untouched_form_changes_nothing(client, make_study, sign_in):
         ("sizes", "3 3", "listed twice"),
         ("tasks", ["SSS", "SSS"], "listed twice"),
         ("probes", "0", "from 1 to 50"),
+        ("probes", "", "Fill this in"),
         ("min_filler_accuracy", "80", "from 0 to 1"),
         ("abandon_minutes", "nan", "Use a number"),
         ("abandon_minutes", "1,440", "Write 1440 or 1.44"),
@@ -104,9 +107,9 @@ def test_a_mistake_shows_beside_its_field(new, field, typed, cause):
 
 
 def test_numbers_are_read_as_people_type_them(new):
-    new.send(title="T", sizes="[4;8  12,]", min_filler_accuracy=" 0,8", probes="")
+    new.send(title="T", sizes="[4;8  12,]", min_filler_accuracy=" 0,8")
     spec = saved().spec
-    assert (spec.sizes, spec.min_filler_accuracy, spec.probes) == ([4, 8, 12], 0.8, 1)
+    assert (spec.sizes, spec.min_filler_accuracy) == ([4, 8, 12], 0.8)
 
 
 def test_a_new_preset_resets_its_keys_but_spares_a_fresh_edit(client, new):
@@ -119,7 +122,8 @@ def test_a_new_preset_resets_its_keys_but_spares_a_fresh_edit(client, new):
 
 
 def test_default_texts_stay_empty_so_that_they_follow_the_design(new):
-    assert "how people learn" in new.values["consent"][0]
+    assert new.values["consent"] == new.values["debrief"] == [""]
+    assert "how people learn" in new.by_id["id_consent"]["placeholder"]
     new.send(title="T", language="it", rademacher=["", ""])
     assert (saved().spec.consent, saved().spec.debrief) == ("", "")
 
@@ -139,7 +143,7 @@ def test_a_rule_is_checked_in_its_row_and_serves_as_a_task(new):
 
 
 def test_a_frozen_design_takes_only_administrative_changes(client, make_study, sign_in):
-    study = make_study(**EVERY_KEY | {"recruiter": "none"})
+    study = make_study(**EVERY_KEY | NO_RECRUITER)
     sign_in()
     before_the_join = Builder.at(client, study)
     Student(study).go_to("instructions")
@@ -200,7 +204,6 @@ def test_the_length_follows_the_typing_and_says_when_it_is_unfinished(client, ne
     page = client.get("/new-study/length/", query)
     # Two minutes outside the one block, which takes 5 + 11 + 10 × 6 + 4 + 40 seconds.
     assert page.context["estimate"]["minutes"] == 4
-    assert "With 25 examples" in page.text
     assert "no estimate yet" in client.get("/new-study/length/", {"sizes": "3, x"}).text
 
 
@@ -232,10 +235,73 @@ def test_a_contact_keeps_its_lines(new):
 def test_a_line_break_stored_in_a_frozen_rule_does_not_block_other_edits(
     client, make_study, sign_in
 ):
-    study = make_study(**EVERY_KEY | {"recruiter": "none"})
+    study = make_study(**EVERY_KEY | NO_RECRUITER)
     study.settings["rules"][0]["title"] = "One\u2028two"
     study.save()
     Student(study).go_to("instructions")
     sign_in()
     Builder.at(client, study).send(title="Renamed")
     assert saved().title == "Renamed"
+
+
+@pytest.mark.parametrize("key", ["study_seconds", "sizes", "retention_days", "abandon_minutes"])
+def test_an_emptied_field_is_asked_for_and_nothing_is_saved(client, make_study, sign_in, key):
+    study = make_study(study_seconds=30, retention_days=7, abandon_minutes=2)
+    sign_in()
+    page = Builder.at(client, study).send(**{key: " "})
+    assert saved().spec == study.spec
+    assert list(page.errors) == [key]
+
+
+def test_an_emptied_seed_and_short_name_do_as_their_hints_say(client, make_study, sign_in):
+    study = make_study()
+    sign_in()
+    for _ in range(2):
+        Builder.at(client, saved()).send(seed="", slug="")
+        assert saved().slug == "a-small-study"
+    assert saved().spec.seed != study.spec.seed
+
+
+def test_a_file_with_no_words_loads_into_a_draft_with_struck_words(client, new):
+    new.send(title="T", words_file=upload("n.csv", norms()), struck_words="babo")
+    assert saved().spec.struck_words == ["babo"]
+    Builder.at(client, saved()).send(study_file=upload("s.toml", "slug='s'\ntitle='S'")).send()
+    assert (saved().title, saved().spec.words, saved().spec.struck_words) == ("S", "", [])
+
+
+def test_every_page_gives_a_study_the_same_minutes(client, sign_in):
+    sign_in()
+    Builder.at(client).send(title="T", recruiter="prolific")
+    design = client.get("/studies/t/design/").text
+    stated = re.findall(r"(?:about|up to|takes|<b>) ?(\d+) min", design + saved().consent.text)
+    assert stated == ["22"] * 3  # for the recruiter, beside the form, and at consent
+
+
+def test_the_contact_is_asked_for_on_the_first_screen(new):
+    assert 'name="contact"' in new.html.split('<details id="more"')[0]
+
+
+def test_new_studies_shuffle_the_six_types_and_older_ones_keep_their_design(client, new):
+    new.send(title="New", tasks=["SHJ2"])
+    assert saved().spec.shuffle_features
+    older = saved()
+    del older.settings["shuffle_features"]
+    older.save()
+    Builder.at(client, older).send(title="Renamed")
+    client.post("/studies/new/teach-again/")
+    assert [study.spec.shuffle_features for study in Study.objects.all()] == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("lines", "shuffled"),
+    [
+        ("", True),
+        ("preset = 'class'", True),
+        ("shuffle_features = false", False),
+        ("format_version = 1", False),
+        ("format_version = 1\nShuffle_Features = true", True),
+    ],
+)
+def test_a_downloaded_file_keeps_its_design_and_a_written_one_is_new(lines, shuffled):
+    text = f"slug = 's'\ntitle = 'S'\ntasks = ['SHJ2']\n{lines}"
+    assert read_study_file(text.encode(), "s.toml").shuffle_features == shuffled

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.planner.proposals import propose
 from humanlab_core.readers.study_file import read_study_file
@@ -99,7 +98,9 @@ def test_a_file_with_no_preset_is_the_papers_and_nothing_is_proposed(first):
     page = first.send(study_file=upload("s.toml", "slug='s'\ntitle='S'"))
     assert "minutes" not in page.values
     page.send(expected_students=100)
-    assert saved().spec == Spec("s", "S", seed=saved().spec.seed, expected_students=100)
+    assert saved().spec == study_design(
+        slug="s", title="S", seed=saved().spec.seed, expected_students=100
+    )
 
 
 def test_the_new_settings_go_to_a_study_file_and_back(client, first):

@@ -54,3 +54,14 @@ def test_the_planner_plans_the_conditions_and_hands_back_their_texts(client, sig
     assert "your time" not in planner.context["query"]
     Builder(client, client.get(f"/studies/{study.slug}/design/?{planner.context['query']}")).send()
     assert (saved().spec.expected_students, saved().spec.conditions) == (60, study.spec.conditions)
+
+
+def test_a_conditions_box_shows_what_its_students_will_read(client, new):
+    typed = ROWS | {"title": "T", "instructions": "No notes, please."}
+    new.send(**typed, open="")
+    page = Builder.at(client, saved())
+    assert page.by_id["id_condition1-instructions"]["placeholder"] == "No notes, please."
+    assert saved().state == "draft"
+    assert "Students in “Long” read its instructions in place of the study’s" in page.html
+    page.send(**{"condition0-instructions": "No notes, please. Take your time."}, open="")
+    assert saved().state == "open"

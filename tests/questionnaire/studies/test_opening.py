@@ -11,6 +11,7 @@ from tests.support.builder import Builder, norms, picture_files, picture_uploads
 from tests.support.students import Student
 
 SONA = "https://lab.example/credit?token=s3cret&survey_code=XXXX"
+PROLIFIC = "https://app.prolific.com/submissions/complete?cc=A1"
 OPEN = {"state": "open", "next": "/planner/"}
 
 
@@ -35,11 +36,42 @@ def test_a_copied_prolific_study_waits_until_its_warning_is_seen(client, make_st
     assert saved().state == "open"
 
 
-@pytest.mark.parametrize("recruiter", ["none", "prolific"])
-def test_sonas_address_under_another_recruiter_is_warned_of(client, new, recruiter):
-    new.send(title="T", recruiter=recruiter, completion_url=SONA, open="")
-    assert saved().state == "draft"
-    assert "XXXX in place of their id" in client.get(new.went_to).text
+@pytest.mark.parametrize(("address", "recruiter"), [(PROLIFIC, "prolific"), (SONA, "sona")])
+def test_the_completion_address_decides_the_recruiter(client, new, address, recruiter):
+    new.send(title="T", completion_url=address, open="")
+    assert (saved().state, saved().spec.recruiter) == ("open", recruiter)
+    assert "so that is the recruiter" in client.get(new.went_to).text
+
+
+def test_a_surveys_address_needs_no_recruiter(new):
+    new.send(title="T", completion_url="https://lab.example/survey?from=prolific.com", open="")
+    assert (saved().state, saved().spec.recruiter) == ("open", "none")
+
+
+@pytest.mark.parametrize(("address", "recruiter"), [(PROLIFIC, "sona"), (SONA, "prolific")])
+def test_another_recruiters_address_is_refused(new, address, recruiter):
+    page = new.send(title="T", recruiter=recruiter, completion_url=address, open="")
+    assert "another recruiter" in page.errors["completion_url"][0]
+
+
+def test_a_stored_draft_that_would_keep_no_ids_does_not_open(client, make_study, sign_in):
+    study = make_study(state="draft")
+    study.settings["completion_url"] = PROLIFIC
+    study.save()
+    sign_in()
+    page = client.post("/studies/small/state/", OPEN, follow=True)
+    assert (saved().state, "Choose that recruiter" in page.text) == ("draft", True)
+    Builder.at(client, study).send(open="")
+    assert (saved().state, saved().spec.recruiter) == ("open", "prolific")
+
+
+def test_a_recruiter_cannot_come_after_the_first_join(client, make_study, sign_in):
+    study = make_study()
+    Student(study).go_to("instructions")
+    sign_in()
+    page = Builder.at(client, study).send(completion_url=PROLIFIC)
+    assert saved().spec.completion_url == ""
+    assert "keeps no ids" in page.errors["completion_url"][0]
 
 
 def test_the_notes_on_pictures_are_seen_before_opening(client, new):
@@ -55,7 +87,7 @@ def test_seeing_one_warning_does_not_pass_a_later_one(client, make_study, sign_i
     study = make_study(state="draft", recruiter="prolific")
     sign_in()
     stale = client.get("/studies/small/design/")
-    Builder.at(client, study).send(completion_url=SONA)
+    Builder.at(client, study).send(result_at_end="on")
     open_anyway(client, stale)
     assert saved().state == "draft"
 

@@ -10,3 +10,8 @@ from questionnaire.studies.texts import consent_text
 )
 def test_days_are_counted_in_good_grammar(language, days, said):
     assert said in consent_text(study_design(language=language, retention_days=days))
+
+
+@pytest.mark.parametrize("recruiter", ["none", "prolific", "sona"])
+def test_only_a_class_reads_of_grades(recruiter):
+    assert ("grade" in consent_text(study_design(recruiter=recruiter))) == (recruiter == "none")
