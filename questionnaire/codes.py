@@ -1,13 +1,18 @@
 """Codes that people read off a screen and type on a phone."""
 
 import secrets
+import unicodedata
 
 # Crockford's base 32: no I, L, O or U, so a misread letter can be put right.
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 JOIN_CODE_LENGTH = 6
 PERSONAL_CODE_LENGTH = 12  # 60 bits: guessing is hopeless, so nobody need be locked out
 
-LOOKALIKES = str.maketrans("OIL", "011")
+# Also the Cyrillic and Greek capitals that look like ours.
+LOOKALIKES = str.maketrans(
+    "OIL" + "АВСЕНІКМОРТХУ" + "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ",
+    "011" + "ABCEH1KM0PTXY" + "ABEZH1KMN0PTYX",
+)
 
 
 def random_code(length: int) -> str:
@@ -23,7 +28,9 @@ def new_personal_code() -> str:
 
 
 def tidy_code(typed: str) -> str:
-    letters = typed[:100].upper().translate(LOOKALIKES)
+    """The code as it is stored, from any keyboard: full-width letters too, and any digits."""
+    text = unicodedata.normalize("NFKC", typed[:100]).upper().translate(LOOKALIKES)
+    letters = (str(unicodedata.decimal(letter, letter)) for letter in text)
     return "".join(letter for letter in letters if letter.isascii() and letter.isalnum())
 
 

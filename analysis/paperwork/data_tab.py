@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST, require_safe
 from analysis.closing_answers import rarity_warning
 from analysis.export.pictures import picture_names
 from analysis.paperwork.consents import consents_given
-from analysis.paperwork.erasure import match, read_codes, read_ids
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import counted
 from questionnaire.accounts import audit
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Role, Study
 from questionnaire.seating import retention, withdrawal
+from questionnaire.seating.erasure import match, read_codes, read_ids
 from questionnaire.seating.recruiters import RECRUITERS, Recruiter
 
 

@@ -11,7 +11,7 @@ CONTROLS = {"input", "textarea", "button", "select"}
 HEADING_LEVELS = {"h1": "4", "h2": "5"}  # beneath the document's own h1 to h3
 
 
-class Still(HTMLParser):
+class InertCopy(HTMLParser):
     """Keeps what is inside <main>, with its ids made unique and nothing left to press."""
 
     def __init__(self, prefix: str) -> None:
@@ -54,7 +54,7 @@ class Still(HTMLParser):
 
 def still(page: str, prefix: str, *, unfolded: bool = False) -> SafeString:
     """`page` is one that humanlab rendered itself. `unfolded` opens what a student can open."""
-    parser = Still(prefix)
+    parser = InertCopy(prefix)
     parser.feed(page)
     parser.close()
     html = "".join(parser.parts)

@@ -66,7 +66,7 @@ def simulate(
                 sit_through_pages(study, group, url) if url else sit_directly(study, group, start)
             )
             for token in tokens:
-                see_out(token, attendance)
+                count_departure(token, attendance)
                 after_each()
             start += longest_sitting(study.spec)
     except allocation.NotJoinable:
@@ -94,7 +94,7 @@ def sittings(spec: Spec, students: list[Student]) -> list[Sequence[Student]]:
     return [group for group in (students[:on_time], students[on_time:]) if group]
 
 
-def see_out(token: str, attendance: Attendance) -> None:
+def count_departure(token: str, attendance: Attendance) -> None:
     """Count a student who has left. A dropout's seat is offered again with no wait for silence."""
     student = Participant.objects.select_related("seat").get(token=token)
     attendance.replacements += student.seat.participants.filter(pk__lt=student.pk).exists()

@@ -34,18 +34,18 @@ def sit_directly(study: Study, students: Sequence[Student], start: datetime) -> 
     window = timedelta(seconds=min(SECONDS_TO_ARRIVE, 30 * study.spec.abandon_minutes))
     tokens = [secrets.token_urlsafe(18) for _ in students]
     for order, token in enumerate(tokens):
-        with making_way(study):
+        with pausing_for_real_students(study):
             allocation.join(study, token=token, now=start + window * order / len(tokens))
     for student, token in zip(students, tokens, strict=True):
         # One transaction, so one wait for the disk, for each student and not for each step.
-        with making_way(study), transaction.atomic():
+        with pausing_for_real_students(study), transaction.atomic():
             lock_study(study.pk)  # or a real newcomer would find this seat abandoned
             answer_all(student, progress.locate(token))
         yield token
 
 
 @contextmanager
-def making_way(study: Study) -> Iterator[None]:
+def pausing_for_real_students(study: Study) -> Iterator[None]:
     """While another study has students at work, rest for as long as each write took.
 
     SQLite has one write lock and no queue for it, so writes with no gap would starve them.

@@ -109,26 +109,28 @@ def as_shown(timeline: Sequence[Step], index: int, clock_ran_out: bool) -> Step:
 
 
 def headcount(study: Study, now: datetime) -> Headcount:
-    is_quiet = Q(silent_since__lte=quiet_before(study, now))
-    is_idle = Q(step=0, silent_since__lte=silence.cutoffs(study, now).not_begun)
+    is_quiet = silence.silent_since(quiet_before(study, now))
+    is_idle = Q(step=0) & silence.silent_since(silence.cutoffs(study, now).not_begun)
     time_up = Q()
     for condition, spec in study.spec.by_condition.items():
         started_by = now - timedelta(seconds=spec.study_seconds)
         time_up |= Q(seat__condition=condition, step_started_at__lte=started_by)
     marks = {"quiet": flag(is_quiet), "idle": flag(is_idle), "ran_out": flag(time_up)}
+    marks["finished"] = flag(Q(finished_at__isnull=False))
     groups = (
         study.participants.annotate(**marks)
         .values_list("seat__condition", "seat__side", "step", "holds_seat", "excluded", *marks)
         .annotate(students=Count("pk"))
     )
     heads, timeline_of = Headcount(), timelines(study)
-    for condition, side, index, holds_seat, excluded, quiet, idle, ran_out, students in groups:
+    for condition, side, index, holds_seat, excluded, *flags, students in groups:
+        quiet, idle, ran_out, finished = flags
         timeline = timeline_of[condition, side]
         step = as_shown(timeline, index, ran_out)
         heads.joined_in[condition] += students
         heads.excluded += students * excluded
         heads.idle += students * idle
-        if index == len(timeline) - 1:
+        if finished:
             heads.finished += students
             heads.finished_in[condition] += students
         elif quiet and not holds_seat:
@@ -169,12 +171,8 @@ def draw_counts(study: Study, now: datetime, pause: Pause | None = None) -> dict
     """By n. A draw is complete when a student who counts has finished in each of its seats."""
     cutoffs = silence.cutoffs(study, now, pause)
     finished = Q(participants__finished_at__isnull=False, participants__excluded=False)
-    working = Q(
-        Q(participants__step__gt=0) | Q(participants__silent_since__gt=cutoffs.not_begun),
-        participants__silent_since__gt=cutoffs.begun,
-        participants__finished_at__isnull=True,
-        participants__holds_seat=True,
-    )
+    holders = study.participants.filter(holds_seat=True, finished_at=None)
+    working = Q(participants__in=holders.exclude(cutoffs.passed))
     draws = (
         Seat.objects.filter(study=study)
         .values_list("draw", "draw__n")
@@ -202,7 +200,7 @@ def silent_seats(
     timeline_of = timelines(study)
     holders = study.participants.filter(holds_seat=True, finished_at=None)
     if quiet_only:
-        holders = holders.filter(silent_since__lte=quiet_before(study, now))
+        holders = holders.filter(silence.silent_since(quiet_before(study, now)))
     listed = (
         holders.select_related("seat__draw")
         .defer("seat__draw__samples")

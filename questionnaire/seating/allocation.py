@@ -12,13 +12,13 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
-from humanlab_core.design.timeline import seats_of_a_draw
-from questionnaire.models import Draw, Participant, Seat, Study
+from humanlab_core.design.timeline import before_the_blocks, seats_of_a_draw
+from questionnaire.models import Draw, Participant, Seat, Study, Tombstone
 from questionnaire.seating import heartbeat, silence, tombstones
 from questionnaire.seating.locks import lock_study, short_transaction
 from questionnaire.studies.stored_materials import materials_of
 
-FAR_MORE = 1.5  # times the students expected
+FAR_MORE = 1.5  # this many times the expected students is far more than a class should need
 
 
 class NotJoinable(Exception):
@@ -29,12 +29,22 @@ class HasWithdrawn(Exception):
     """This recruiter id has withdrawn from the study, and may not take part again."""
 
 
+class LinkErased(Exception):
+    """The consent form with this token has since been declined, or its student has withdrawn."""
+
+
 def join(
-    study: Study, *, token: str, now: datetime, recruiter_id: str | None = None
+    study: Study,
+    *,
+    token: str,
+    now: datetime,
+    recruiter_id: str | None = None,
+    seen_draws: Collection[int] = (),
 ) -> Participant:
     """Seat a student who agreed to `study.consent`. A known token or id gives the same student.
 
-    Raises `NotJoinable`, `HasWithdrawn`, or `ObjectDoesNotExist` if the study has been deleted.
+    They get no seat in `seen_draws`, now or later. Raises any of the three above, or
+    `Study.DoesNotExist` if the study has been deleted.
     """
     agreed = {"consent_id": study.consent_id, "retention_days": study.spec.retention_days}
     times = dict.fromkeys(("joined_at", "step_started_at", "silent_since"), now)
@@ -44,18 +54,23 @@ def join(
             return known
         if recruiter_id and has_withdrawn(study, recruiter_id):
             raise HasWithdrawn
+        if Tombstone.objects.filter(pk=tombstones.of_erased_link(token)).exists():
+            raise LinkErased
         if study.state != Study.State.OPEN:
             raise NotJoinable
         release_abandoned_seats(study, now)
-        return Participant.objects.create(
+        student = Participant.objects.create(
             study=study,
-            seat=take_vacant_seat(study),
+            seat=take_vacant_seat(study, seen_draws),
             token=token,
             recruiter_id=recruiter_id,
             late=study.first_revealed_at is not None,
             **agreed,
             **times,
         )
+        seen = [tombstones.of_seen_draw(student.code or "", draw) for draw in seen_draws]
+        tombstones.leave(student, seen)
+    return student
 
 
 def already_joined(study: Study, token: str, recruiter_id: str | None) -> Participant | None:
@@ -69,9 +84,13 @@ def has_withdrawn(study: Study, recruiter_id: str) -> bool:
     return study.tombstones.filter(pk=tombstones.of_recruiter_id(study, recruiter_id)).exists()
 
 
-def take_vacant_seat(study: Study, condition: str | None = None) -> Seat:
+def take_vacant_seat(
+    study: Study, seen_draws: Collection[int], condition: str | None = None
+) -> Seat:
     """The earliest one, in `condition` if that is given. Adds draws as needed. Needs the lock."""
     vacant = Seat.objects.filter(study=study, vacant=True)
+    if seen_draws:
+        vacant = vacant.exclude(draw__in=seen_draws)
     if condition is not None:
         vacant = vacant.filter(condition=condition)
     seat = vacant.first()
@@ -95,32 +114,36 @@ def add_draw(study: Study) -> list[Seat]:
 
 
 def seat_before_beginning(participant: Participant, now: datetime) -> None:
-    """Find a seat for one who lost theirs while on the instructions, and now goes on.
+    """Find a seat for one who lost theirs before the first block, and now goes on.
 
     They have seen nothing of their draw, so any seat of their condition will do.
     Updates `participant`. Costs no query for a student who holds a seat or has begun.
     """
-    if participant.step or participant.holds_seat or participant.excluded:
+    if participant.holds_seat or participant.excluded:
         return
+    if participant.step >= len(before_the_blocks(participant.spec)):
+        return
+    seen_draws = tombstones.draws_seen(participant.study, participant.code or "")
     with short_transaction():
         study = lock_study(participant.study_id)
         unseated = study.participants.filter(
-            pk=participant.pk, step=0, holds_seat=False, excluded=False
+            pk=participant.pk, step=participant.step, holds_seat=False, excluded=False
         )
         if unseated.exists():
             seat = participant.seat
             if not study.spec.one_student_a_draw:  # a pilot's seat went to nobody else
                 release_abandoned_seats(study, now)
-                seat = take_vacant_seat(study, seat.condition)
+                seat = take_vacant_seat(study, seen_draws, seat.condition)
             unseated.update(seat=seat, holds_seat=True, silent_since=now)
         participant.refresh_from_db(fields=["seat", "holds_seat", "excluded"])
 
 
 def move_past_idle_joins(participant: Participant) -> None:
-    """Idle joins scatter a class over draws in which no partner will come.
+    """Keep a class in pairs when many people join and never begin. Updates `participant`.
 
-    So one who begins far beyond the seats that the class should need takes one of those seats,
-    if its student has not begun: beside a student who has, if possible. Updates `participant`.
+    Such people take up the early seats, and push real students into late draws where no partner
+    will come. So a student who begins in a draw far beyond what the class should need moves to an
+    early seat whose holder has not begun, beside a student who has if possible.
     """
     study = participant.study
     if participant.step or not participant.holds_seat or study.spec.one_student_a_draw:
@@ -136,6 +159,7 @@ def move_past_idle_joins(participant: Participant) -> None:
     )
     if not on_offer.exists():
         return
+    on_offer = on_offer.exclude(draw__in=tombstones.draws_seen(study, participant.code or ""))
     with short_transaction():
         lock_study(study.pk)
         if seat := on_offer.first():

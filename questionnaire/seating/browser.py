@@ -10,9 +10,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from questionnaire.accounts.access import studies_of
 from questionnaire.models import Participant, Study
 from questionnaire.seating import tombstones
-from questionnaire.steps.student_pages import cookie_name, unknown_link
+from questionnaire.steps.student_pages import unknown_link
 
 COOKIE_SECONDS = 30 * 24 * 3600
+
+
+def cookie_name(study: Study) -> str:
+    return f"student-{study.join_code}"
 
 
 def remember(request: HttpRequest, response: HttpResponse, student: Participant) -> HttpResponse:
@@ -41,6 +45,12 @@ def remembered_student(request: HttpRequest, study: Study) -> Participant | None
     if not token or "\0" in token + code:
         return None
     return study.participants.filter(**{"code": code} if code else {"token": token}).first()
+
+
+def draws_withdrawn_from(request: HttpRequest, study: Study) -> list[int]:
+    """The draws whose examples were shown to this browser's student, who has since withdrawn."""
+    _token, code = token_and_code(request, study)
+    return tombstones.draws_seen(study, code) if code else []
 
 
 def token_and_code(request: HttpRequest, study: Study) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
 from questionnaire.models import Participant, Study
-from questionnaire.seating import allocation, browser, recruiters
+from questionnaire.seating import allocation, browser, recruiters, withdrawal
 from questionnaire.steps import progress
 from questionnaire.steps.student_pages import (
     page,
@@ -40,6 +40,8 @@ def admit(request: HttpRequest, study: Study) -> HttpResponse:
     has_recruiter = study.spec.recruiter in recruiters.RECRUITERS
     if has_recruiter and request.method != "POST" and browser.is_researcher(request, study):
         return see_other(f"{reverse('test_run', args=[study.slug])}?{request.GET.urlencode()}")
+    if "decline" in request.POST:
+        return decline(request, study)
     remembered = browser.remembered_student(request, study)
     try:
         with translation.override(study.spec.language):
@@ -52,17 +54,24 @@ def admit(request: HttpRequest, study: Study) -> HttpResponse:
         return carry_on_or_start_afresh(request, remembered)
     if remembered and recruiter_id == remembered.recruiter_id:
         return see_other(remembered.path)
+    seen_draws = [] if remembered else browser.draws_withdrawn_from(request, study)
     if request.method == "POST":
-        return answer_consent(request, study, recruiter_id)
-    return greet_recruit(study, recruiter_id) if recruiter_id else consent_page(study)
+        return agree(request, study, recruiter_id, seen_draws)
+    if recruiter_id:
+        return greet_recruit(study, recruiter_id)
+    if seen_draws and "afresh" not in request.GET and study.state == Study.State.OPEN:
+        return page("code", study.spec, after_withdrawal=True)
+    return consent_page(study)
 
 
 def carry_on_or_start_afresh(request: HttpRequest, remembered: Participant) -> HttpResponse:
     """The next in a queue for one computer may come seconds after the last answer."""
+    study = remembered.study
     just_joined = timezone.now() - remembered.joined_at < SAME_PERSON_WITHIN
     if request.method == "POST" or (just_joined and remembered.step == 0):
         return see_other(remembered.path)
-    return page("code", remembered.study.spec, earlier_address=remembered.path)
+    is_open = study.state == Study.State.OPEN
+    return page("code", study.spec, earlier_address=remembered.path, is_open=is_open)
 
 
 def greet_recruit(study: Study, recruiter_id: str) -> HttpResponse:
@@ -86,9 +95,20 @@ def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
     return page("consent", study.spec, consent=study.consent, ticket=ticket, changed=changed)
 
 
-def answer_consent(request: HttpRequest, study: Study, recruiter_id: str | None) -> HttpResponse:
-    if "decline" in request.POST:
-        return page("declined", study.spec)
+def decline(request: HttpRequest, study: Study) -> HttpResponse:
+    """On a slow connection, "I agree" may have been sent first. The last choice stands."""
+    if ticket := request.POST.get("ticket"):
+        token = token_for(study, ticket)
+        withdrawal.decline(study, token)
+        if student := study.participants.filter(token=token).first():
+            return see_other(student.path)
+    student = browser.remembered_student(request, study)  # who may have agreed in another tab
+    return see_other(student.path) if student else page("declined", study.spec)
+
+
+def agree(
+    request: HttpRequest, study: Study, recruiter_id: str | None, seen_draws: list[int]
+) -> HttpResponse:
     ticket = request.POST.get("ticket", "")
     if not ticket:
         return consent_page(study)
@@ -98,7 +118,11 @@ def answer_consent(request: HttpRequest, study: Study, recruiter_id: str | None)
         return consent_page(study, changed=True)
     now = timezone.now()
     try:
-        participant = allocation.join(study, token=token, now=now, recruiter_id=recruiter_id)
+        participant = allocation.join(
+            study, token=token, now=now, recruiter_id=recruiter_id, seen_draws=seen_draws
+        )
+    except allocation.LinkErased:
+        return consent_page(study)
     except allocation.NotJoinable:
         return page("closed", study.spec, state=study.state)
     except allocation.HasWithdrawn:

@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Max, Q, Value
+from django.db.models.functions import Greatest
 
 from humanlab_core.design.spec import Spec
 from questionnaire.models import Study
@@ -24,7 +25,12 @@ class Cutoffs(NamedTuple):
     @property
     def passed(self) -> Q:
         """Selects the participants who are past their cutoff."""
-        return Q(silent_since__lte=self.begun) | Q(step=0, silent_since__lte=self.not_begun)
+        return silent_since(self.begun) | (Q(step=0) & silent_since(self.not_begun))
+
+
+def silent_since(moment: datetime) -> Q:
+    # A step starts before the silence does, unless `discount_closed_time` has moved it.
+    return Q(silent_since__lte=moment, step_started_at__lte=moment)
 
 
 def cutoffs(study: Study, now: datetime, pause: Pause | None = None) -> Cutoffs:
@@ -33,6 +39,20 @@ def cutoffs(study: Study, now: datetime, pause: Pause | None = None) -> Cutoffs:
         not_begun=running_time_ago(min(time_to_begin(study.spec), allowed), now, pause),
         begun=running_time_ago(allowed, now, pause),
     )
+
+
+def discount_closed_time(study: Study, now: datetime) -> None:
+    """Call it on reopening a closed study, whose students could not answer meanwhile.
+
+    Their steps start later by the time that they waited, which is then neither silence nor part
+    of an answer's time. `silent_since` stays, as the retention time runs from it.
+    """
+    closings = study.audit_entries.filter(action="state", detail=Study.State.CLOSED)
+    closed_at = closings.aggregate(at=Max("at", default=now))["at"]
+    # A study clock runs on when the study closes, so its student waits only from its end.
+    waited = Value(now) - Greatest("silent_since", Value(closed_at))
+    waiting = study.participants.filter(silent_since__lt=now, finished_at=None)
+    waiting.update(step_started_at=F("step_started_at") + waited)
 
 
 def time_to_begin(spec: Spec) -> timedelta:

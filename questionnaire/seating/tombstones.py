@@ -1,7 +1,8 @@
 """Recognising a link, code or recruiter id that is gone, without keeping it.
 
 A tombstone is a hash under the site's secret key. It lets a second press of Withdraw or Erase be
-told what the first did, and stops a recruiter id from withdrawing and taking part again.
+told what the first did. It also stops a recruiter id from withdrawing and taking part again, and a
+browser from being shown the same examples again.
 """
 
 from collections.abc import Iterable
@@ -30,6 +31,16 @@ def of_code(study: Study, code: str) -> str:
 
 def of_recruiter_id(study: Study, recruiter_id: str) -> str:
     return digest("a recruiter id", f"{study.join_code}/{recruiter_id}")
+
+
+def of_seen_draw(code: str, draw_id: int) -> str:
+    return digest("a draw that was seen", f"{code}/{draw_id}")
+
+
+def draws_seen(study: Study, code: str) -> list[int]:
+    """The ids of the draws that have a tombstone for this personal code."""
+    draws = {of_seen_draw(code, pk): pk for pk in study.draws.values_list("pk", flat=True)}
+    return [draws[each] for each in study.tombstones.values_list("pk", flat=True) if each in draws]
 
 
 def leave(participant: Participant, digests: Iterable[str]) -> None:

@@ -1,9 +1,12 @@
 """Erasing students' answers."""
 
 from collections.abc import Collection, Iterator
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
+from humanlab_core.design.timeline import steps
 from questionnaire.accounts import audit
 from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation, tombstones
@@ -27,7 +30,7 @@ def withdraw(
     if not students:
         return 0
     for student in students:
-        tombstones.leave(student, digests_of(study, student, bar_id=not test_run))
+        tombstones.leave(student, digests_of(study, student, test_run=test_run))
     leaving.delete()
     scrub_after_commit()
     allocation.refresh_vacancy(study, [student.seat_id for student in students])
@@ -38,10 +41,39 @@ def withdraw(
     return len(students)
 
 
-def digests_of(study: Study, student: Participant, *, bar_id: bool) -> Iterator[str]:
+@transaction.atomic
+def decline(study: Study, token: str) -> None:
+    """Undo a consent that was sent just before, and refuse one that is still on its way.
+
+    A student who has answered anything is left as they are: they can withdraw.
+    """
+    study = lock_study(study.pk)
+    student = study.participants.filter(token=token).select_for_update().first()
+    if student and student.step > 0:
+        return
+    if student:
+        student.delete()
+        scrub_after_commit()
+        allocation.refresh_vacancy(study, [student.seat_id])
+    if student or study.state == Study.State.OPEN:
+        expires = timezone.now() + timedelta(days=study.spec.retention_days)
+        link = tombstones.of_erased_link(token)
+        study.tombstones.get_or_create(digest=link, defaults={"expires_on": expires.date()})
+
+
+def digests_of(study: Study, student: Participant, *, test_run: bool) -> Iterator[str]:
     if student.token:
         yield tombstones.of_erased_link(student.token)
     if student.code:
         yield tombstones.of_code(study, student.code)
-    if student.recruiter_id and bar_id:
+    if test_run:
+        return
+    if student.recruiter_id:
         yield tombstones.of_recruiter_id(study, student.recruiter_id)
+    if student.code and has_seen_examples(student):
+        yield tombstones.of_seen_draw(student.code, student.seat.draw_id)
+
+
+def has_seen_examples(student: Participant) -> bool:
+    so_far = steps(student.spec, student.seat.side)[: student.step + 1]
+    return any(step.on_the_clock for step in so_far)

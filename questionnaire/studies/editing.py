@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS, Spec, random_seed
 from humanlab_core.design.spec_parsing import SpecError
@@ -14,6 +15,7 @@ from humanlab_core.errors import InputError
 from humanlab_core.readers.own_materials import Uploads
 from questionnaire.accounts import audit
 from questionnaire.models import ConsentText, Membership, Participant, Role, Study
+from questionnaire.seating import silence
 from questionnaire.seating.locks import lock_for_deletion, lock_study
 from questionnaire.sql.scrub import scrub_after_commit
 from questionnaire.studies import opening, stored_materials
@@ -187,6 +189,8 @@ def open_anyway(study: Study, why: str, *, by: audit.Actor) -> None:
 
 
 def write_state(study: Study, state: str, *, by: audit.Actor) -> None:
+    if study.is_closed:
+        silence.discount_closed_time(study, timezone.now())
     study.state = state
     study.save(update_fields=["state"])
     audit.record(study, "state", state, by=by)

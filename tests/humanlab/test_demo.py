@@ -27,7 +27,7 @@ def test_an_interrupted_start_leaves_no_half_class(monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patched:
-        patched.setattr(classroom, "see_out", interrupt)
+        patched.setattr(classroom, "count_departure", interrupt)
         with pytest.raises(KeyboardInterrupt):
             demo.ensure_demo()
     assert not Participant.objects.exists()

@@ -64,3 +64,13 @@ def test_idle_joins_during_a_class_part_nobody_from_a_partner(make_study, idle_j
     for reader in study.participants.filter(holds_seat=False):
         assert move(reader, "ready", START).holds_seat
     assert not study.seats.filter(vacant=True, participants__holds_seat=True).exists()
+
+
+def test_one_who_lost_their_seat_on_the_check_gets_a_seat_of_their_own(make_study):
+    check = {"text": "Notes?", "choices": ["No", "Yes"], "answer": "No", "explanation": "No."}
+    study = make_study(checks=[check])
+    slow = move(seat(study, START), "check", START)
+    newcomer = move(seat(study, after(20)), "ready", after(20))
+    assert newcomer.seat == slow.seat
+    slow = move(slow, "ready", after(20))
+    assert (slow.seat.draw, slow.seat.side, slow.holds_seat) == (newcomer.seat.draw, "full", True)

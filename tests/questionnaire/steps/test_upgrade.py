@@ -1,7 +1,7 @@
-"""Students who were in mid-study under 1.0.0 carry on after the upgrade.
+"""Students who were in mid-study under an earlier release carry on after the upgrade.
 
-Release 1.0.0 wrote paused-1.0.0.sqlite3.gz, with a simulated student left at each kind of step.
-Never write it again.
+Each release wrote its paused-*.sqlite3.gz, with a simulated student left at each kind of step.
+Never write one again.
 """
 
 import gzip
@@ -11,11 +11,16 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
+import pytest
+
 from tests.support.site import Site
 from tests.support.students import Page
 
-STORED = Path(__file__).with_name("paused-1.0.0.sqlite3.gz")
-PAUSED_AT = ["instructions", "ready", "study", "filler", "classify", "recall", "describe", "done"]
+IN_A_BLOCK = ["ready", "study", "filler", "classify", "recall", "describe"]
+PAUSED_AT = {
+    "1.0.0": ["instructions", *IN_A_BLOCK, "done"],
+    "1.1.0": ["instructions", "check", *IN_A_BLOCK, "questions", "done"],
+}
 BLOCKS = "SELECT participant_id, position, examples, responses, spoilt FROM questionnaire_block"
 
 
@@ -37,10 +42,12 @@ def finish(address):
     return met
 
 
-def test_a_student_paused_at_each_kind_of_step_finishes(tmp_path):
+@pytest.mark.parametrize(("release", "paused_at"), PAUSED_AT.items(), ids=PAUSED_AT)
+def test_a_student_paused_at_each_kind_of_step_finishes(tmp_path, release, paused_at):
+    stored = Path(__file__).with_name(f"paused-{release}.sqlite3.gz")
     database = tmp_path / "data" / "humanlab.sqlite3"
     database.parent.mkdir()
-    database.write_bytes(gzip.decompress(STORED.read_bytes()))
+    database.write_bytes(gzip.decompress(stored.read_bytes()))
     # As if the upgrade came at once, or the study clock and the retention time would be over.
     just_now = "step_started_at = datetime(), silent_since = datetime()"
     rows(database, f"UPDATE questionnaire_participant SET {just_now}")
@@ -50,9 +57,12 @@ def test_a_student_paused_at_each_kind_of_step_finishes(tmp_path):
     with Site(tmp_path).serving() as base:
         journeys = [finish(f"{base}/s/{token}") for [token] in tokens]
 
-    assert journeys == [journeys[0][journeys[0].index(kind) :] for kind in PAUSED_AT]
+    assert journeys == [journeys[0][journeys[0].index(kind) :] for kind in paused_at]
+    assert (
+        rows(database, "SELECT id FROM questionnaire_participant WHERE finished_at IS NULL") == []
+    )
     after = {row[:2]: row for row in rows(database, BLOCKS)}
-    assert len(after) == 2 * len(PAUSED_AT)
+    assert len(after) == 2 * len(paused_at)
     assert all(responses and not spoilt for *_, responses, spoilt in after.values())
     for student, position, examples, responses, _ in before:
         assert after[student, position][2] == examples

@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.paperwork.erasure import MAX_IDS, read_ids
 from humanlab_core.errors import InputError
+from questionnaire.seating.erasure import MAX_IDS, read_ids
 from questionnaire.seating.recruiters import RECRUITERS
 
 A, B = "5f3c9a7e1b2d4c6f8a0e1b3d", "60aa11bb22cc33dd44ee55ff"

@@ -1,4 +1,4 @@
-"""Finding students by a pasted list of Prolific or SONA ids, or of personal codes."""
+"""Finding the students to erase, from a pasted list of recruiters' ids or personal codes."""
 
 import re
 from typing import NamedTuple
