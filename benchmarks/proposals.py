@@ -10,10 +10,10 @@ from math import comb
 from statistics import fmean
 
 from humanlab_core.design.spec import Spec
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.planner import forecasts
 from humanlab_core.planner.proposals import longest_minutes, propose
-from humanlab_core.planner.spreads import LEARNER
 from humanlab_core.stats.effects import slope
 from humanlab_core.stats.estimation import estimates
 from humanlab_core.stats.pooling import pooled
@@ -53,7 +53,7 @@ def gap_between_rules(spec: Spec, studies: list[Trials]) -> float:
 
 def row(students: int, minutes: int, count: int) -> list[str]:
     spec = propose(students, minutes).spec
-    studies = [simulate_trials(spec, students, LEARNER, (2015, k)) for k in range(count)]
+    studies = [simulate_trials(spec, students, DEFAULT_LEARNER, (2015, k)) for k in range(count)]
     pairs = [
         (forecasts.cell_margin("stability", spec, students), cell_margin(studies, "stability")),
         (forecasts.task_margin("stability", spec, students), task_margin(studies, "stability")),

@@ -5,10 +5,8 @@ from django.http import QueryDict
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.learners.forgetful import forgetful
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from questionnaire.builder.design_form import DesignForm
-
-LEARNER = forgetful.__name__
 
 
 class PlannerForm(DesignForm):
@@ -21,7 +19,10 @@ class PlannerForm(DesignForm):
     )
     learner = forms.ChoiceField(
         label="Simulated learner",
-        choices=[(LEARNER, f"{LEARNER} (made up)"), *((name, name) for name in reversed(MACHINES))],
+        choices=[
+            (DEFAULT_LEARNER, f"{DEFAULT_LEARNER} (made up)"),
+            *((name, name) for name in reversed(MACHINES)),
+        ],
         required=False,
     )
 

@@ -12,13 +12,15 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.planning.form import LEARNER, PlannerForm
+from analysis.planning.form import PlannerForm
 from humanlab_core.design.materials import Materials, assemble_materials
 from humanlab_core.design.spec import PRESETS, Spec
 from humanlab_core.design.spec_parsing import SpecError
 from humanlab_core.errors import InputError
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from questionnaire.accounts.access import StaffRequest, studies_of, study_view
 from questionnaire.builder import defaults
 from questionnaire.builder.design_form import DesignForm, as_query
@@ -27,6 +29,7 @@ from questionnaire.builder.folds import folds_of
 from questionnaire.builder.rules import attribute_ranges
 from questionnaire.models import Study
 from questionnaire.studies import opening
+from questionnaire.studies.study_actions import copied
 
 if TYPE_CHECKING:
     from humanlab_core.planner.plans import Plan
@@ -37,14 +40,21 @@ UNSAVED_PICTURES = "With your own pictures, the precision is worked out once the
 
 
 @login_required
-@require_safe
 def planner(request: StaffRequest) -> HttpResponse:
-    study = planned_study(request)
-    form = PlannerForm(starting_design(request, study), request.GET)
+    """The form is posted only for a frozen study, where using the design makes a copy."""
+    study, typed = planned_study(request), request.POST or request.GET
+    form = PlannerForm(starting_design(request, study), typed)
     spec = form.spec()
+    if "use" in typed and not form.faulty:
+        if study is None:
+            return redirect(reverse("new_study", query=as_query(spec)))
+        if request.POST:
+            study = copied(request, study)
+        if not study.frozen:
+            return redirect(reverse("design", args=[study.slug], query=as_query(spec)))
     context: dict[str, Any] = {"form": form, "spec": spec, "planned": study}
     if not form.faulty:
-        learner, width = form.cleaned_data["learner"] or LEARNER, form.cleaned_data["width"]
+        learner, width = form.cleaned_data["learner"] or DEFAULT_LEARNER, form.cleaned_data["width"]
         design, revision = json.dumps(spec.as_dict()), study.revision if study else None
         try:
             context |= plan_context(spec, remembered_plan(design, study, revision, learner, width))
@@ -54,7 +64,6 @@ def planner(request: StaffRequest) -> HttpResponse:
         "estimate_fields": form.section("estimate"),
         "folds": folds_of(form),
         "ranges": attribute_ranges(study),
-        "query": as_query(spec).urlencode(),
     }
     return render(request, "planner/planner.html", context)
 
@@ -102,7 +111,9 @@ def plan_context(spec: Spec, plan: "Plan") -> dict[str, Any]:
     return headline(spec, plan.precision) | {
         "plan": plan,
         "parts": parts_of(spec),
-        "can_tell": what_it_can_tell(spec, plan.students) if plan.learner == LEARNER else "",
+        "can_tell": what_it_can_tell(spec, plan.students)
+        if plan.learner == DEFAULT_LEARNER
+        else "",
         "widths": [(MEASURES[of.measure], of, pooled.get(of.measure)) for of in plan.precision],
         "differences": [(MEASURES[of.measure], of.difference) for of in plan.differences],
         "no_margin": [(MEASURES[name], pooled.get(name)) for name in plan.no_margin],
@@ -137,10 +148,10 @@ def precision(request: StaffRequest) -> HttpResponse:
     context: dict[str, Any] = {"spec": spec, "planned": study, "query": as_query(spec).urlencode()}
     try:
         students, materials = spec.expected_students, materials_for(spec, study)
-        context |= headline(spec, quick_precision(spec, students, materials, LEARNER))
+        context |= headline(spec, quick_precision(spec, students, materials))
         if spec.conditions:
             context["detectable"] = detectable_differences(
-                spec, students, len(spec.conditions), learner=LEARNER, materials=materials
+                spec, students, len(spec.conditions), materials=materials
             )[0]
     except InputError as error:
         context["problem"] = error

@@ -8,9 +8,9 @@ from textwrap import fill
 from humanlab_core.design.spec import PRESETS
 from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.learners.builtin import MACHINES
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.planner.plans import Plan, plan
 from humanlab_core.planner.power import Power
-from humanlab_core.planner.simulations import DEFAULT_LEARNER
 from humanlab_core.readers.own_materials import Uploads, materials_from
 from humanlab_core.readers.study_folder import load_study
 from humanlab_core.stats.measures import MEASURES

@@ -59,3 +59,6 @@ def _one_cut_fits(values: Floats, labels: Integers) -> NDArray[np.bool_]:
         return np.asarray(highest < np.where(labels == -label, values, np.inf).min(axis=1))
 
     return all_below(1) | all_below(-1)
+
+
+DEFAULT_LEARNER = forgetful.__name__  # of every forecast and plan

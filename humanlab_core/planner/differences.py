@@ -11,7 +11,8 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import CHECKS, checked
 from humanlab_core.design.timeline import seats_of_a_draw
 from humanlab_core.learners.builtin import Learner, find_learner
-from humanlab_core.planner.simulations import DEFAULT_LEARNER, Budget, Simulations
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
+from humanlab_core.planner.simulations import Budget, Simulations
 from humanlab_core.stats.contrasts import TESTED, corrected_confidence, difference
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled, pooled_from

@@ -11,6 +11,7 @@ from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.design.spec_parsing import CHECKS, checked
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import find_learner
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.planner.differences import Detectable, detectable_differences
 from humanlab_core.planner.power import Power, doubt, powers
 from humanlab_core.planner.precision import (
@@ -19,7 +20,7 @@ from humanlab_core.planner.precision import (
     precision,
     students_for_width,
 )
-from humanlab_core.planner.simulations import DEFAULT_LEARNER, Budget, Simulations
+from humanlab_core.planner.simulations import Budget, Simulations
 from humanlab_core.steps.classify import SECONDS_A_QUESTION
 from humanlab_core.steps.describe import SECONDS_TO_DESCRIBE
 from humanlab_core.steps.filler import SECONDS_A_SUM

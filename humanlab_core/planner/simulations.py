@@ -17,7 +17,6 @@ from humanlab_core.learners.builtin import LEARNERS, Learner
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.trials.table import Trials
 
-DEFAULT_LEARNER = "forgetful"  # of every forecast and plan
 # Work is counted in answers; one takes about a microsecond to simulate and analyse.
 WORK_A_STUDY = 4_000
 WORK_A_TASK = 400

@@ -8,11 +8,11 @@ import numpy as np
 from humanlab_core.arrays import Floats
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import study_design
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.stats.units import Units, units_of
 from humanlab_core.trials.grouping import Groups
 
-LEARNER = "forgetful"
 SIZES = [3, 10, 25]
 DRAWS = 240
 FEW_PROBES, MANY_PROBES = 1, 30
@@ -45,7 +45,7 @@ def spread_of(measure: str, spec: Spec) -> Spread:
 @cache
 def _simulated(probes: int, per_side: int) -> dict[str, Floats]:
     spec = study_design(preset="class", sizes=SIZES, probes=probes, students_per_side=per_side)
-    units = units_of(simulate_trials(spec, 2 * per_side * DRAWS, LEARNER, seed=probes))
+    units = units_of(simulate_trials(spec, 2 * per_side * DRAWS, DEFAULT_LEARNER, seed=probes))
     return {measure: _moments(own) for measure, own in units.items() if len(own.value)}
 
 

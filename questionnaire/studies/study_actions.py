@@ -5,7 +5,6 @@ from collections.abc import Collection
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
@@ -66,12 +65,16 @@ def say_if_unopened(request: StaffRequest, before: Study, after: Study) -> None:
 @study_view()
 @require_POST
 def copy(request: StaffRequest, study: Study) -> HttpResponse:
+    return redirect("design", copied(request, study).slug)
+
+
+def copied(request: StaffRequest, study: Study) -> Study:
     made = editing.copy_study(study, by=request.user)
     said = "This is the copy: the same design, new draws and no answers."
-    unshared = " Your recruiter’s addresses are not copied." * bool(study.spec.completion_url)
-    messages.success(request, said + unshared)
-    # The planner sends a design along, for the copy's form to show.
-    return redirect(reverse("design", args=[made.slug], query=request.GET))
+    if study.spec.completion_url:
+        said += " Your recruiter’s addresses are not copied."
+    messages.success(request, said)
+    return made
 
 
 @study_view(Role.ADMIN)

@@ -283,11 +283,13 @@ def test_a_design_goes_to_the_planner_and_comes_back(builder):
     expect(page.locator("main")).to_contain_text("5 rules with 10 questions each", timeout=60_000)
     expect(page.locator("main")).to_contain_text("SWS, BIG")
     assert_accessible(page)
-    page.get_by_role("link", name="Use this design in the study").click()
+    page.get_by_label("Students who finish").fill("77")
+    press(page, "Use this design in the study")
     press(page, "Save")
     expect(page.get_by_text("Saved.")).to_be_visible()
     spec = Study.objects.get().spec
     assert (spec.probes, spec.tasks[-1], spec.rules[0]["low"]) == (10, "BIG", 200)
+    assert spec.expected_students == 77
 
 
 def test_a_busy_button_says_so_and_moves_nothing(proposing):

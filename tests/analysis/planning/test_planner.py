@@ -13,6 +13,7 @@ from humanlab_core.readers.own_materials import Uploads, materials_from
 from questionnaire.models import Study
 from questionnaire.studies import editing
 from tests.support.builder import Builder, picture_files, saved
+from tests.support.forms import Forms
 from tests.support.students import Student
 
 
@@ -27,9 +28,17 @@ def link(page, text):
     return unescape(re.search(rf'href="([^"]*)"[^>]*>{text}', page)[1])
 
 
+def use(client, page, **typed):
+    """Presses the button under the plan, and gives the page that it leads to."""
+    assert '<button form="planner" name="use">' in page
+    form = next(form for form in Forms(page).forms if form.id == "planner")
+    send = client.post if form.posts else client.get
+    return send(form.address, form.values | typed | {"use": ""}, follow=True)
+
+
 def margin(students, **keys):
     spec = Spec.from_preset(slug="s", title="S", **keys)
-    return f"±{quick_precision(spec, students, learner='forgetful')[0].margin:.2f}"
+    return f"±{quick_precision(spec, students)[0].margin:.2f}"
 
 
 def test_the_page_plans_the_design_that_was_typed(client, sign_in):
@@ -47,6 +56,7 @@ def test_the_page_plans_the_design_that_was_typed(client, sign_in):
     [
         ({"expected_students": 1}, "from 2 to 100000"),
         ({"sizes": "3, five"}, "Use a whole number"),
+        ({"shown_preset": "class", "probes": ""}, "Fill this in"),
         ({"width": "nan"}, "Enter a number"),
         ({"preset": "pilot", "students_per_side": 2}, "one student sits both sides"),
         ({"sizes": "99, 100", "probes": 50, "students_per_side": 20, "learner": "interval"}, None),
@@ -114,7 +124,7 @@ def test_a_study_is_planned_whole_with_its_own_rule_and_pictures(client, sign_in
     page = client.get(link(fragment, "Open the planner"))
     assert page.context["spec"] == spec
     materials = materials_from(spec, uploads)
-    assert page.context["plan"] == plan(spec, 300, learner="forgetful", materials=materials)
+    assert page.context["plan"] == plan(spec, 300, materials=materials)
     assert "s3cret" not in fragment + page.text
     assert str(spec.seed) not in fragment + page.text
 
@@ -126,15 +136,15 @@ def test_an_outsider_cannot_plan_a_study(client, sign_in, make_study):
         assert client.get(path, {"study": "small"}).status_code == 404
 
 
-def test_make_a_study_keeps_the_plan(client, sign_in):
+def test_make_a_study_keeps_the_plan_and_what_was_typed_since(client, sign_in):
     sign_in()
     typed = {"preset": "precise", "expected_students": 45, "sizes": "4, 8", "recall": "on"}
     page = client.get("/planner/", typed | {"rademacher": ""}).text
     seeds = set()
     for _ in range(2):
-        Builder(client, client.get(link(page, "Make a study"))).send(title="Plan")
+        Builder(client, use(client, page, probes=7)).send(title="Plan")
         seeds.add(saved().spec.seed)
-    keys = {"expected_students": 45, "sizes": [4, 8], "recall": True, "rademacher": []}
+    keys = {"expected_students": 45, "sizes": [4, 8], "recall": True, "rademacher": [], "probes": 7}
     assert saved().spec == study_design(
         preset="precise", slug="plan-2", seed=saved().spec.seed, **keys
     )
@@ -148,16 +158,13 @@ def test_a_plan_goes_back_to_its_study_or_to_a_copy(client, sign_in, make_study,
         Student(study).go_to("instructions")
     sign_in()
     page = client.get("/planner/", {"study": "small", "preset": "precise"}).text
-    if frozen:
-        action = unescape(re.search(r'action="([^"]*/copy/[^"]*)"', page)[1])
-        form = client.get(client.post(action).url)
-    else:
-        form = client.get(link(page, "Use this design"))
+    assert use(client, page, study_seconds="soon").context["form"].errors["study_seconds"]
+    form = use(client, page, study_seconds=33)
     assert saved().spec.probes == 1
     Builder(client, form).send()
     spec = saved().spec
     assert (spec.slug, spec.probes) == ("small-copy" if frozen else "small", 10)
-    assert (spec.contact, spec.sizes, spec.finish_early) == ("Room 12", [5], True)
+    assert (spec.contact, spec.sizes, spec.study_seconds) == ("Room 12", [5], 33)
 
 
 def test_a_rehearsal_fills_a_copy_and_leaves_the_study_alone(

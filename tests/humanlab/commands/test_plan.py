@@ -1,28 +1,29 @@
 import json
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-MANAGE = Path(__file__).parents[3] / "manage.py"
+from analysis.planning.views import remembered_plan
+from humanlab import cli
+from humanlab_core.planner import power
 
 
 @pytest.fixture
-def plan(tmp_path):
+def plan(tmp_path, monkeypatch, capsys):
+    """Gives what was printed. Without the `db` fixture, any use of the database fails."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(power, "WORK", 100_000)
+
     def run(*arguments):
-        no_database = {"DATABASE_URL": f"postgresql:///none?host={tmp_path}"}
-        command = [sys.executable, MANAGE, "plan", *arguments]
-        return subprocess.run(
-            command, capture_output=True, text=True, cwd=tmp_path, env=os.environ | no_database
-        )
+        monkeypatch.setattr(sys, "argv", ["humanlab", "plan", *arguments])
+        cli.main()
+        return capsys.readouterr().out
 
     return run
 
 
 def test_json_holds_widths_power_minutes_and_assumptions(plan):
-    result = json.loads(plan("--preset", "precise", "--students", "307", "--json").stdout)
+    result = json.loads(plan("--preset", "precise", "--students", "307", "--json"))
     assert (result["preset"], result["students"], result["simulated"]) == ("precise", 307, True)
     assert result["precision"][0]["units"] == 11
     assert len(result["power"]) == 7
@@ -32,7 +33,7 @@ def test_json_holds_widths_power_minutes_and_assumptions(plan):
 
 def test_a_study_file_gives_the_design_and_the_class(plan, tmp_path):
     (tmp_path / "s.toml").write_text('slug="s"\ntitle="S"\ntasks=[]\nexpected_students=40')
-    printed = plan("s.toml", "--width", "0.2", "--learner", "guesser").stdout
+    printed = plan("s.toml", "--width", "0.2", "--learner", "guesser")
     assert "A simulated class of 40" in printed
     assert "For rademacher intervals 0.2 wide (±0.1)" in printed
     assert "cannot test the claim" in printed
@@ -44,7 +45,7 @@ def test_a_study_file_brings_its_own_words(plan, tmp_path):
     (tmp_path / "words.csv").write_text(f"word,valence\n{rows}")
     study = 'slug="s"\ntitle="S"\nwords="words.csv"\ntasks=["SWD"]\nrademacher=[]\nsizes=[100]'
     (tmp_path / "s.toml").write_text(study)
-    result = json.loads(plan("s.toml", "--learner", "memoriser", "--json").stdout)
+    result = json.loads(plan("s.toml", "--learner", "memoriser", "--json"))
     # Of 40 words, a sample of 100 holds nearly all, so a memoriser seldom errs.
     assert result["precision"][0]["width"] < 0.1
 
@@ -57,8 +58,17 @@ def test_a_study_file_brings_its_own_words(plan, tmp_path):
         (["--preset", "x"], "paper"),
     ],
 )
-def test_a_mistake_gets_a_short_message(plan, arguments, cause):
-    refused = plan(*arguments)
-    assert refused.returncode
-    assert cause in refused.stderr
-    assert len(refused.stderr.splitlines()) <= 2
+def test_a_mistake_gets_a_short_message(plan, capsys, arguments, cause):
+    with pytest.raises(SystemExit) as refused:
+        plan(*arguments)
+    said = capsys.readouterr().err or refused.value.code
+    assert cause in said
+    assert len(said.splitlines()) <= 2
+
+
+def test_the_command_and_the_site_give_one_plan(plan, client, sign_in):
+    sign_in()
+    on_the_site = client.get("/planner/", {"preset": "class"}).context["plan"]
+    remembered_plan.cache_clear()
+    printed = plan("--preset", "class", "--students", "45", "--json")
+    assert json.loads(printed) == on_the_site.as_dict()

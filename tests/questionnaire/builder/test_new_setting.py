@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.site import ROOT
 
 DECLARATIONS = """
@@ -53,6 +55,7 @@ def test_uses(client, make_study, sign_in):
 """
 
 
+@pytest.mark.slow
 def test_a_new_setting_takes_one_declaration(tmp_path):
     shutil.copytree(ROOT / "humanlab_core", tmp_path / "humanlab_core")
     spec = tmp_path / "humanlab_core" / "design" / "spec.py"

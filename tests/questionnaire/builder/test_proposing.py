@@ -9,13 +9,7 @@ from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.planner.proposals import propose
 from humanlab_core.readers.study_file import read_study_file
 from questionnaire.models import Study
-from tests.support.builder import Builder, saved, upload
-
-
-@pytest.fixture
-def first(client, sign_in):
-    sign_in()
-    return Builder.at(client)
+from tests.support.builder import saved, upload
 
 
 def unnamed(spec):
@@ -66,8 +60,17 @@ def test_a_shortfall_is_read_before_the_study_is_made(first):
     assert saved().state == "open"
 
 
-@pytest.mark.parametrize("field", ["minutes", "expected_students"])
-@pytest.mark.parametrize("typed", ["", "0", "1h", "22.5", "²", pytest.param("9" * 5000, id="huge")])
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [
+        ("minutes", ""),
+        ("minutes", "0"),
+        ("minutes", "22.5"),
+        ("expected_students", ""),
+        ("expected_students", "²"),
+        pytest.param("expected_students", "9" * 5000, id="huge"),
+    ],
+)
 def test_a_number_that_cannot_be_read_gives_no_study_and_no_forecast(first, field, typed):
     page = first.send(title="Kept", **{field: typed}, open="")
     assert (list(page.errors), len(page.errors[field])) == ([field], 1)

@@ -17,9 +17,8 @@ ROWS = {
 }
 
 
-def test_rows_are_saved_and_survive_saving_again(client, sign_in):
-    sign_in()
-    Builder.at(client).send(title="T", ask_age="on", **ROWS)
+def test_rows_are_saved_and_survive_saving_again(client, first):
+    first.send(title="T", ask_age="on", **ROWS)
     spec = saved().spec
     assert spec.conditions == [
         {"name": "Long", "instructions": "Take\nyour time."},
@@ -33,10 +32,9 @@ def test_rows_are_saved_and_survive_saving_again(client, sign_in):
     assert saved().spec == spec
 
 
-def test_a_faulty_row_opens_its_fold_and_keeps_what_was_typed(client, sign_in):
-    sign_in()
+def test_a_faulty_row_opens_its_fold_and_keeps_what_was_typed(first):
     typed = ROWS | {"condition1-name": "", "question0-kind": "choice"}
-    page = Builder.at(client).send(title="T", **typed)
+    page = first.send(title="T", **typed)
     assert page.open_folds == ["conditions", "questions"]
     assert 'id="id_condition1-name_error"' in page.html
     assert "at least two Choices" in page.html
@@ -45,14 +43,14 @@ def test_a_faulty_row_opens_its_fold_and_keeps_what_was_typed(client, sign_in):
     assert saved().spec.condition_names == ["Long", "Short"]
 
 
-def test_the_planner_plans_the_conditions_and_hands_back_their_texts(client, sign_in):
-    sign_in()
-    Builder.at(client).send(title="T", tasks=["SSS"], rademacher=[""], **ROWS)
+def test_the_planner_plans_the_conditions_and_hands_back_their_texts(client, first):
+    first.send(title="T", tasks=["SSS"], rademacher=[""], sizes="4", **ROWS)
     study = saved()
-    planner = client.get("/planner/", {"study": study.slug, "expected_students": 60})
-    assert "between the 2 conditions" in planner.text
-    assert "your time" not in planner.context["query"]
-    Builder(client, client.get(f"/studies/{study.slug}/design/?{planner.context['query']}")).send()
+    asked = {"study": study.slug, "expected_students": 60}
+    assert "between the 2 conditions" in client.get("/planner/", asked).text
+    onward = client.get("/planner/", asked | {"use": ""}).url
+    assert "time" not in onward
+    Builder(client, client.get(onward)).send()
     assert (saved().spec.expected_students, saved().spec.conditions) == (60, study.spec.conditions)
 
 
