@@ -35,12 +35,14 @@ class TaskTime(NamedTuple):
 
 
 def timed_blocks(study: Study) -> list[TimedBlock]:
+    """Those answered before the reveal."""
     found = []
-    for recall, field, counts in (
-        (False, "response_seconds", INCLUDED),
-        (True, "recall_response_seconds", RECALL_INCLUDED),
+    for recall, field, late, counts in (
+        (False, "response_seconds", "late", INCLUDED),
+        (True, "recall_response_seconds", "recall_late", RECALL_INCLUDED),
     ):
-        timed = blocks_of(study).filter(**{f"{field}__isnull": False}).annotate(included=counts)
+        timed = blocks_of(study).filter(**{f"{field}__isnull": False, late: False})
+        timed = timed.annotate(included=counts)
         rows = with_json(timed, ["participant", "task", "included"], [field])
         for student, task, included, times in rows:
             seconds = np.array(times, float)  # None becomes NaN

@@ -40,7 +40,7 @@ EVERYONE = series_style(4, "All tasks with a rule, both sides")
 FLAG_UNDER_ACCURACY = 0.5
 FLAG_UNDER_SECONDS = 1  # nobody reads, adds and types a two-digit sum in less
 FLAG_UNDER_ANSWER_SECONDS = 0.35  # nor looks at an item and chooses its group, time after time
-PLAIN_FIELDS = ("participant", "filler_seconds", "hidden_seconds", "sorted")
+PLAIN_FIELDS = ("participant", "filler_seconds", "hidden_seconds", "sorted", "in_time")
 JSON_FIELDS = ("sums", "sum_answers")
 
 
@@ -124,10 +124,11 @@ def attention_of(study: Study, timed: Sequence[TimedBlock] = ()) -> list[Attenti
             if any(block["sum_answers"] or block["sorted"] for block in blocks):
                 excluded, reason, finished_at, draw = people[student]
                 status = "Excluded" if excluded else "Finished" if finished_at else "Not finished"
+                in_time = [block for block in blocks if block["in_time"]]
                 attention = Attention(
-                    accuracy=share_right(blocks),
-                    seconds_a_sum=seconds_a_sum(blocks),
-                    hidden_seconds=total(block["hidden_seconds"] for block in blocks),
+                    accuracy=share_right(in_time),
+                    seconds_a_sum=seconds_a_sum(in_time),
+                    hidden_seconds=total(block["hidden_seconds"] for block in in_time),
                     error=errors.get(student),
                     status=status,
                     draw=draw,
@@ -140,7 +141,10 @@ def attention_of(study: Study, timed: Sequence[TimedBlock] = ()) -> list[Attenti
 
 
 def _blocks_by_student(study: Study) -> Iterator[tuple[int, Blocks]]:
-    blocks = blocks_of(study).annotate(sorted=Q(responses__isnull=False))
+    is_sorted = Q(responses__isnull=False)
+    # Clicking through after the reveal says nothing about the answers that came before it.
+    in_time = Q(participant__late=False) | (is_sorted & Q(late=False))
+    blocks = blocks_of(study).annotate(sorted=is_sorted, in_time=in_time)
     rows = with_json(blocks.order_by("participant", "position"), PLAIN_FIELDS, JSON_FIELDS)
     for student, own in groupby(rows, itemgetter(0)):
         yield student, [dict(zip(PLAIN_FIELDS + JSON_FIELDS, row, strict=True)) for row in own]

@@ -2,7 +2,8 @@ import pytest
 
 from analysis.results.answer_times import timed_blocks, times_by_task
 from analysis.results.attention import SIGNS, Attention, attention_of, error_by
-from tests.support.sitting import sit
+from questionnaire.studies.revealing import reveal
+from tests.support.sitting import move, sit
 from tests.support.students import Student
 
 pytestmark = pytest.mark.both_databases
@@ -18,6 +19,17 @@ def test_each_student_has_what_they_did_and_nothing_for_what_is_unknown(make_stu
     assert (careless.accuracy, careless.error, careless.status) == (0, 1, "Excluded")
     assert careless.hidden_seconds is None
     assert careful[:5] == (1, 1, 12, None, "Not finished")  # two sums in two seconds
+
+
+def test_clicking_through_after_the_reveal_flags_nobody(make_study):
+    study = make_study(tasks=["SSS", "SWD"], question_display="one_by_one")
+    student = sit(study, until="describe")
+    reveal(study, by="test")
+    move(student, "done", right_sums=False)
+    student.blocks.filter(late=True).update(response_seconds=[0.2], hidden_seconds=99)
+    [found] = attention_of(study, timed_blocks(study))
+    assert (found.accuracy, found.seconds_a_sum, found.hidden_seconds) == (1, 1, None)
+    assert found.flags == []
 
 
 def test_a_border_belongs_to_the_band_above_and_a_draw_weighs_one():
