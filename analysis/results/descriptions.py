@@ -32,6 +32,7 @@ def descriptions(request: StaffRequest, study: Study) -> HttpResponse:
             written=Count("pk", filter=~Q(description="")),
             coded=Count("pk", filter=~Q(code="")),
         ),
+        "is_asked": bool(spec.tasks or spec.describe_random_labels),
         "found": bool(found),
         "has_confidence": bool(accuracy),
         "table": Table(
@@ -48,7 +49,10 @@ def descriptions(request: StaffRequest, study: Study) -> HttpResponse:
             if any(counts := [codes[task, code] for code in Block.Code.values])
         ],
     }
-    figures = [_found_figure(spec, found), _confidence_figure(spec, accuracy)]
+    figures = [_found_figure(spec, found)]
+    if accuracy:
+        figures.append(_confidence_figure(spec, accuracy))
+        context["confidence_panels"] = len(figures[-1].charts)
     return page_with_figures(request, "results/descriptions.html", context, figures)
 
 
@@ -81,7 +85,7 @@ def _confidence_figure(spec: Spec, accuracy: ByTask) -> Figure:
             places=[int(level) for level in CONFIDENCE_LEVELS],
         )
         for title, tasks in (("With a rule", spec.tasks), ("With random labels", spec.rademacher))
-        if tasks
+        if any(task in accuracy for task in tasks)
     ]
     shares = _by_style(spec, accuracy, list(accuracy))
     alt = shares_in_words("Accuracy at each level of confidence", shares)

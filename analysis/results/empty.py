@@ -64,6 +64,8 @@ def _nobody_answered(study: Study, live: bool) -> tuple[str, str]:
 
 def _with_advice(study: Study, live: bool, text: str) -> tuple[str, str]:
     """Adds what will bring more answers."""
+    if study.revealed:
+        return f"{text} The rules are revealed, so no further answer can count.", "design"
     at_work = study.participants.filter(finished_at=None, holds_seat=True)
     if study.takes_answers and at_work.exists():
         wait = "Results will appear here." if live else "Reload this page in a few minutes."
