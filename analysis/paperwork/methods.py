@@ -1,6 +1,7 @@
 """The methods paragraph, from a study's settings and counts."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db.models import Count, Q
@@ -25,14 +26,14 @@ from questionnaire.studies.stored_materials import materials_of
 def methods_paragraph(study: Study, *, for_an_admin: bool = False) -> str:
     """Only admins get the closing answers in sum: excluding one student would single theirs out."""
     with snapshot():
-        first = study.spec.in_condition(study.spec.condition_names[0])
         parts = (
-            *(
-                participants(study),
-                closing_answers.summary(study) if for_an_admin else (),
-                design(study),
-            ),
-            *(conditions(study), procedure(first), understanding(study), analysis(study)),
+            participants(study),
+            closing_answers.summary(study) if for_an_admin else (),
+            design(study),
+            conditions(study),
+            procedure(study.spec),
+            understanding(study),
+            analysis(study),
         )
         return " ".join(sentence for part in parts for sentence in part)
 
@@ -98,8 +99,7 @@ def conditions(study: Study) -> Iterator[str]:
     )
     yield (
         f"Whole draws were assigned at random to {len(spec.conditions)} conditions, in permuted "
-        f"blocks that kept conditions and sizes even, and nobody was told theirs: {described}. "
-        f"The procedure that follows is that of “{spec.condition_names[0]}”."
+        f"blocks that kept conditions and sizes even, and nobody was told theirs: {described}."
     )
 
 
@@ -118,7 +118,9 @@ def rule_of_study(spec: Spec, name: str) -> str:
     task = spec.used_tasks[name]
     if not task.shj_type:
         return rule_in_words(task)
-    return f"type {task.shj_type}" + f", {rule_in_words(task)}" * (not spec.shuffle_features)
+    if spec.shuffle_features:
+        return f"type {task.shj_type}"
+    return f"type {task.shj_type}, {rule_in_words(task)}"
 
 
 def rule_in_words(task: Task) -> str:
@@ -147,22 +149,32 @@ def number(value: float) -> str:
 
 
 def procedure(spec: Spec) -> Iterator[str]:
-    if spec.instructions:
-        yield f"The standard instructions had this added: “{' '.join(spec.instructions.split())}”"
+    added = {" ".join(each.instructions.split()) for each in spec.by_condition.values()}
+    if len(added) == 1 and (text := added.pop()):  # where they differ, `conditions` quotes them
+        yield f"The standard instructions had this added: “{text}”"
     if spec.rademacher:
         yield from random_labels(spec)
+    described = ["described their rule", "rated their confidence"]
+    always = spec.describe_random_labels or not spec.rademacher
+    names_by_steps = defaultdict(list)
+    for name, condition in spec.by_condition.items():
+        steps = steps_of_a_block(condition)
+        names_by_steps[listed(steps + described if always else steps)].append(f"“{name}”")
+    for what_they_did, names in names_by_steps.items():
+        who = f"participants in {listed(names)}" if len(names_by_steps) > 1 else "participants"
+        yield f"In every block, {who} {what_they_did}."
+    if spec.tasks and not always:
+        yield f"Where there was a rule, they then {listed(described)}."
+
+
+def steps_of_a_block(spec: Spec) -> list[str]:
     limit = "up to " if spec.finish_early else ""
     singly = " one at a time" if spec.question_display == "one_by_one" else ""
     recall = " (and, where there was a rule, the examples again)" if spec.recall else ""
     steps = [f"studied the examples for {limit}{spec.study_seconds} s"]
     if spec.filler_questions:
         steps.append(f"answered {counted(spec.filler_questions, 'two-digit sum')} as a filler")
-    steps.append(f"classified the items{recall}{singly} without feedback")
-    described = ["described their rule", "rated their confidence"]
-    always = spec.describe_random_labels or not spec.rademacher
-    yield f"In every block, participants {listed(steps + described if always else steps)}."
-    if spec.tasks and not always:
-        yield f"Where there was a rule, they then {listed(described)}."
+    return [*steps, f"classified the items{recall}{singly} without feedback"]
 
 
 def random_labels(spec: Spec) -> Iterator[str]:
@@ -184,7 +196,7 @@ def random_labels(spec: Spec) -> Iterator[str]:
         f"{each} participant sat {counted(len(several_blocks(spec, 0)), 'block')} ({domains}) in "
         f"which they studied n examples with coin-flip labels, {ending}"
     )
-    fresh = ", and no item came twice in a participant’s blocks" * (spec.sampling == "distinct")
+    fresh = ", and no item came twice in a participant’s blocks" if spec.sampling != "iid" else ""
     yield f"The sizes of these blocks rotated from seat to seat, whatever the draw’s size{fresh}."
 
 

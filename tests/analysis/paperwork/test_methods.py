@@ -77,3 +77,12 @@ def test_it_counts_the_blocks_answered_after_the_reveal(make_study):
     paragraph = methods_paragraph(study)
     assert "Of 4 answered blocks, we left out 0" in paragraph
     assert "We left out 1 more for being answered after the rules had been shown." in paragraph
+
+
+def test_it_describes_the_procedure_of_every_condition(make_study):
+    hurried = {"name": "hurried", "study_seconds": 9, "finish_early": False, "filler_questions": 0}
+    conditions = [hurried, {"name": "calm"}, {"name": "told", "instructions": "Find a rule."}]
+    paragraph = methods_paragraph(make_study(study_seconds=45, conditions=conditions))
+    assert "in “hurried” studied the examples for 9 s, classified" in paragraph
+    assert "in “calm” and “told” studied the examples for up to 45 s, answered 2" in paragraph
+    assert paragraph.count("Find a rule.") == 1
