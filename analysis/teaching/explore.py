@@ -51,11 +51,19 @@ def outcome(
         "chart": chart,
         "excess": chart.simulated
         and excess_over_bound(chart.simulated, hypotheses, examples, epsilon),
+        "exact": chance_in_words(theory.psychic_chance(hypotheses, examples, epsilon)),
         "failure": bound_in_words(failure),
         "error": bound_in_words(error),
         "gap": bound_in_words(gap),
         "needed": f"{theory.examples_needed(hypotheses, epsilon, delta):,}",
     }
+
+
+def chance_in_words(chance: float) -> str:
+    """Never rounded to impossible or certain."""
+    if chance > 0.999:
+        return "over 0.999"
+    return f"{chance:.3g}" if chance > 1e-300 else "under 1e-300"
 
 
 def bound_in_words(bound: float) -> str:

@@ -1,8 +1,8 @@
 """The binomial distribution, Hoeffding's inequality and the union bound."""
 
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from itertools import islice
+import math
+from collections.abc import Iterable
+from typing import Any
 
 from humanlab_core.theory.quantities import Number, chance, count, open_chance, precisely
 
@@ -12,11 +12,11 @@ MOST_TOSSES = 1_000_000
 def binomial_distribution(tosses: Number, p: Number = 0.5) -> list[float]:
     """The chance of 0, 1, … `tosses` heads, when each toss is heads with chance `p`.
 
-    >>> binomial_distribution(2)
+    >>> [round(each, 4) for each in binomial_distribution(2)]
     [0.25, 0.5, 0.25]
     """
-    with precisely():
-        return [float(term) for term in binomial_terms(toss_count(tosses), chance(p, "p"))]
+    m = toss_count(tosses)
+    return list(map(float, binomial(m, p).pmf(range(m + 1))))
 
 
 def binomial_probability(heads: Number, tosses: Number, p: Number = 0.5) -> float:
@@ -24,21 +24,21 @@ def binomial_probability(heads: Number, tosses: Number, p: Number = 0.5) -> floa
 
     Reference: the lecture, slide 7.
 
-    >>> binomial_probability(heads=2, tosses=4)
+    >>> round(binomial_probability(heads=2, tosses=4), 4)
     0.375
     """
-    with precisely():
-        return float(next(terms_from(heads, tosses, p)))
+    m = toss_count(tosses)
+    return float(binomial(m, p).pmf(int(count(heads, "heads", 0, m))))
 
 
 def binomial_tail(heads: Number, tosses: Number, p: Number = 0.5) -> float:
     """The chance of k or more heads in m tosses: the sum of `binomial_probability` from k to m.
 
-    >>> binomial_tail(heads=8, tosses=10)
-    0.0546875
+    >>> round(binomial_tail(heads=8, tosses=10), 4)
+    0.0547
     """
-    with precisely():
-        return float(sum(terms_from(heads, tosses, p)))
+    m = toss_count(tosses)
+    return float(binomial(m, p).sf(int(count(heads, "heads", 0, m)) - 1))
 
 
 def deviation_chance(tosses: Number, epsilon: Number, p: Number = 0.5) -> float:
@@ -50,11 +50,10 @@ def deviation_chance(tosses: Number, epsilon: Number, p: Number = 0.5) -> float:
     0.0352
     """
     m, margin, mean = toss_count(tosses), open_chance(epsilon, "epsilon"), chance(p, "p")
-    with precisely(margin, mean):
-        low, high = m * (mean - margin), m * (mean + margin)
-    with precisely():
-        terms = enumerate(binomial_terms(m, mean))
-        return float(sum(term for k, term in terms if not low <= k <= high))
+    with precisely(margin, mean):  # in floats, 0.8 − 0.5 exceeds 0.3
+        fewest, most = math.ceil(m * (mean - margin)), math.floor(m * (mean + margin))
+    heads = binomial(m, mean)
+    return float(heads.cdf(fewest - 1) + heads.sf(most))
 
 
 def hoeffding_bound(tosses: Number, epsilon: Number) -> float:
@@ -91,16 +90,7 @@ def toss_count(tosses: Number) -> int:
     return int(count(tosses, "tosses", high=MOST_TOSSES))
 
 
-def terms_from(heads: Number, tosses: Number, p: Number) -> Iterator[Decimal]:
-    m = toss_count(tosses)
-    return islice(binomial_terms(m, chance(p, "p")), int(count(heads, "heads", 0, m)), None)
+def binomial(tosses: int, p: Number) -> Any:
+    from scipy.stats import binom  # too slow to import at the start of every command
 
-
-def binomial_terms(m: int, p: Decimal) -> Iterator[Decimal]:
-    if p == 1:
-        yield from (Decimal(k == m) for k in range(m + 1))
-        return
-    term, odds = (1 - p) ** m, p / (1 - p)
-    for k in range(m + 1):
-        yield term
-        term = term * odds * (m - k) / (k + 1)
+    return binom(tosses, float(chance(p, "p")))

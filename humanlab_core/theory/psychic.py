@@ -1,9 +1,8 @@
 """The psychic test: players guess hidden bits, each wrong with chance `error_rate`."""
 
 from decimal import Decimal
-from itertools import accumulate, islice
 
-from humanlab_core.theory.probability import MOST_TOSSES, binomial_terms
+from humanlab_core.theory.probability import MOST_TOSSES, binomial
 from humanlab_core.theory.quantities import (
     Number,
     at_least_once,
@@ -55,24 +54,32 @@ def best_score_chance(
     It is 1 − (1 − q)^|H|, where q is one player's `binomial_tail`. With a full score it is
     `psychic_chance`.
 
-    >>> best_score_chance(players=2, bits=3, score=3)
+    >>> round(best_score_chance(players=2, bits=3, score=3), 6)
     0.234375
     """
     size, m = count(players, "players"), int(count(bits, "bits", high=MOST_TOSSES))
     most_mistakes = m - int(count(score, "score", 0, m))
-    with precisely():
-        mistakes = binomial_terms(m, chance(error_rate, "error rate"))
-        each = sum(islice(mistakes, most_mistakes + 1), Decimal(0))
-        return float(at_least_once(min(each, Decimal(1)), size))
+    return _best_of(size, _log_chances(m, error_rate)[most_mistakes])
 
 
 def expected_best_score(players: Number, bits: Number, error_rate: Number = 0.5) -> float:
     """The best score that luck gives, on average: the sum over k ≥ 1 of P(best ≥ k).
 
-    >>> expected_best_score(players=2, bits=1)
+    >>> round(expected_best_score(players=2, bits=1), 6)
     0.75
     """
     size, m = count(players, "players"), int(count(bits, "bits", high=10_000))
+    return sum(_best_of(size, each) for each in _log_chances(m, error_rate)[:m])
+
+
+def _log_chances(bits: int, error_rate: Number) -> list[float]:
+    """Of at most 0, 1, … `bits` mistakes. Logarithms, since a float cannot hold 2^−2000."""
+    import numpy as np
+
+    mistakes = binomial(bits, chance(error_rate, "error rate"))
+    return [*np.logaddexp.accumulate(mistakes.logpmf(range(bits))).tolist(), 0.0]
+
+
+def _best_of(players: Decimal, log_chance: float) -> float:
     with precisely():
-        tails = accumulate(islice(binomial_terms(m, chance(error_rate, "error rate")), m))
-        return float(sum(at_least_once(min(tail, Decimal(1)), size) for tail in tails))
+        return float(at_least_once(Decimal(min(log_chance, 0)).exp(), players))

@@ -14,6 +14,7 @@ def test_a_stranger_sees_the_lecture_values_without_a_database(client):
 def test_the_simulation_is_the_guessing_game(client):
     page = client.get("/explore/", {"hypotheses": "200", "examples": "6", "epsilon": "1/2"})
     assert page.context["chart"].simulated == pytest.approx(0.957134, abs=0.02)  # 3 s.e.
+    assert ">0.957<" in page.text
     assert page.context["failure"] == page.context["error"] == "≥ 1, says nothing"
 
 

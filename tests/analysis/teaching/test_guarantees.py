@@ -99,3 +99,10 @@ def test_figures_download_and_say_that_they_are_simulated(rehearsed, client, nam
     response = client.get(PAGE, {"download": f"{name}.svg"})
     assert response["Content-Type"] == "image/svg+xml"
     assert "Simulated data" in response.text
+
+
+def test_with_coin_flips_alone_delta_is_stated_and_can_be_changed(rehearsed, client):
+    rehearsed(tasks=[])
+    assert "δ = 0.05" in client.get(PAGE).text
+    page = client.get(PAGE, {"delta": "2"}).text
+    assert ('name="delta"' in page, "δ must be" in page) == (True, True)

@@ -23,7 +23,7 @@ def test_far_tail_keeps_its_digits():
 
 def test_a_deviation_of_exactly_epsilon_does_not_count():
     # In floats, 0.8 − 0.5 exceeds 0.3.
-    assert theory.deviation_chance(10, 0.3) == 22 / 1024
+    assert theory.deviation_chance(10, 0.3) == pytest.approx(22 / 1024)
 
 
 @pytest.mark.parametrize(("m", "epsilon", "p"), [(100, 0.1, 0.5), (50, 0.15, 0.3), (9, 0.4, 0.5)])

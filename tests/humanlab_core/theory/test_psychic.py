@@ -36,6 +36,8 @@ def test_bits_needed_at_extremes(players, delta, bits):
 
 def test_chance_at_extremes():
     assert theory.psychic_chance(2**2000, 2000) == pytest.approx(1 - 1 / math.e, rel=1e-15)
+    assert theory.best_score_chance(2**2000, 2000, 2000) == pytest.approx(1 - 1 / math.e)
+    assert [theory.best_score_chance(5, 3, 3, p) for p in (0, 1)] == [1, 0]
     assert theory.psychic_chance(3, 1000) == pytest.approx(3 * 2.0**-1000, rel=1e-15, abs=0)
     assert (theory.psychic_chance(5, 3, 0), theory.bits_needed(5, 0.05, 0)) == (1, None)
     assert (theory.psychic_chance(5, 3, 1), theory.bits_needed(5, 0.05, 1)) == (0, 1)
