@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import re
 import sys
 from difflib import get_close_matches
 from importlib import import_module
@@ -40,7 +39,6 @@ COMMANDS = {
     "backup": Command("write everything to one file"),
     "restore": Command("load a backup", makes_database=True),
 }
-NEGATIVE_NUMBER = re.compile(r"-\.?\d[\d.,eE+/^%-]*")
 
 
 class Parser(argparse.ArgumentParser):
@@ -49,8 +47,11 @@ class Parser(argparse.ArgumentParser):
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # users' words, in any locale
+    for stream in sys.stdout, sys.stderr:
+        # Windows would write a file or a pipe in a code page that lacks −, δ and much else.
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     name, *arguments = sys.argv[1:] or ["--help"]
     common, arguments = take_django_options(arguments)
     try:
@@ -128,7 +129,7 @@ def run_command(name: str, arguments: list[str], verbosity: int = 1) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     module.add_arguments(parser)
-    options = parse(parser, arguments)
+    options = parser.parse_args(arguments)
     if not command.uses_database:
         module.run(options)
         return
@@ -140,19 +141,6 @@ def run_command(name: str, arguments: list[str], verbosity: int = 1) -> None:
             require_database()
         migrate(verbosity=max(verbosity - 1, 0))
         module.run(options)
-
-
-def parse(parser: Parser, arguments: list[str]) -> argparse.Namespace:
-    """Argparse takes -1e-3 or -5% for an option, unless a space comes first."""
-    padded = {f" {word}": word for word in arguments if NEGATIVE_NUMBER.fullmatch(word)}
-
-    def unpadded(value: object) -> object:
-        if isinstance(value, list):
-            return [unpadded(item) for item in value]
-        return padded.get(value, value) if isinstance(value, str) else value
-
-    options = parser.parse_args([f" {w}" if f" {w}" in padded else w for w in arguments])
-    return argparse.Namespace(**{name: unpadded(value) for name, value in vars(options).items()})
 
 
 def set_up_django() -> None:

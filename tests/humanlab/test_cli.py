@@ -1,13 +1,17 @@
+import io
 import re
 import subprocess
 import sys
 
 import pytest
+from django.core.management import call_command
 
 from humanlab import __version__
-from humanlab.cli import COMMANDS
+from humanlab.cli import COMMANDS, main, run_command
 from tests.support.postgres import free_port
 from tests.support.site import ROOT, Site
+
+EXPORT = ROOT / "tests/releases/1.1.0/export.zip"
 
 
 @pytest.fixture
@@ -16,8 +20,10 @@ def program(tmp_path):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help_with_an_example_and_is_in_the_manual(program, name):
-    printed = " ".join(program.run("help", name).stdout.split())
+def test_every_command_has_help_with_an_example_and_is_in_the_manual(name, capsys):
+    with pytest.raises(SystemExit):
+        run_command(name, ["--help"])
+    printed = " ".join(capsys.readouterr().out.split())
     assert re.search(rf"example: .*humanlab {name}", printed)
     assert f"| `{name}" in (ROOT / "docs/commands.md").read_text()
 
@@ -44,16 +50,15 @@ def test_a_mistake_gets_a_line_or_two(program, arguments, cure):
     assert len(result.stderr.splitlines()) <= 2
 
 
-@pytest.mark.parametrize(
-    "name", [n for n, command in COMMANDS.items() if not command.uses_database]
-)
-def test_commands_with_no_database_leave_django_alone(name):
-    script = f"import sys, humanlab.commands.{name}; sys.exit('django' in sys.modules)"
+def test_commands_with_no_database_leave_django_alone():
+    names = [f"humanlab.commands.{n}" for n, each in COMMANDS.items() if not each.uses_database]
+    script = f"import sys, {', '.join(names)}; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
 
 
-def test_the_migrations_match_the_models(program):
-    assert "No changes" in program.run("makemigrations", "--check", "--dry-run").stdout
+def test_the_migrations_match_the_models(db, capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes" in capsys.readouterr().out
 
 
 def test_admin_prints_a_link_for_a_lost_password(program):
@@ -72,6 +77,7 @@ def test_commands_that_read_data_make_no_database(site):
     assert "no folder" in site.run("backup", "no/such/file.zip", check=False).stderr
 
 
+@pytest.mark.slow
 def test_migrate_takes_djangos_arguments(program):
     assert "questionnaire.0001_initial" in program.run("migrate", "--plan").stdout
     assert program.run("migrate", "auth", "0001", "-v", "0").stdout == ""
@@ -82,6 +88,7 @@ def test_migrate_takes_djangos_arguments(program):
     program.run("migrate", "--check")
 
 
+@pytest.mark.slow
 def test_djangos_commands_and_common_options_work(program):
     (program.folder / "mine.py").write_text(
         "from humanlab.settings import *\nDATABASES['default']['NAME'] = DATA_DIR / 'mine.db'"
@@ -97,6 +104,7 @@ def test_djangos_commands_and_common_options_work(program):
     assert {"serve", "runserver"} <= set(program.run("help", "--commands").stdout.split())
 
 
+@pytest.mark.slow
 def test_runserver_serves_pages_and_their_styles(program):
     program.run("migrate")
     address = f"127.0.0.1:{free_port()}"
@@ -126,6 +134,10 @@ def test_an_old_sqlite_is_refused_at_the_start(program, start):
     assert "SQLite 3.34.1, and humanlab needs 3.35" in result.stderr
 
 
-def test_text_that_the_terminal_cannot_encode_is_escaped(program):
-    program.environment["PYTHONIOENCODING"] = "ascii"
-    assert "\\xe8" in program.run("admin", "ir\xe8ne").stdout
+def test_redirected_output_is_utf_8_on_windows_too(monkeypatch):
+    output = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.setattr(sys, "stdout", output)
+    monkeypatch.setattr(sys, "argv", ["humanlab", "analyse", str(EXPORT)])
+    main()
+    output.seek(0)
+    assert "−" in output.buffer.read().decode()

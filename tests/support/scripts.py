@@ -33,7 +33,7 @@ def run(folder, *command, env=None):
 
 
 def run_python(path):
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "cp1252"}  # Windows
     return run(unpacked(path), sys.executable, "analysis/analyse.py", env=environment)
 
 

@@ -3,12 +3,16 @@
 Install humanlab, unpack the zip, and in its folder run:  python analysis/analyse.py
 """
 
+import io
+import sys
 from pathlib import Path
 
 from humanlab import analyse, read_trials
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows' own code page has no minus sign
     data = Path(__file__).resolve().parent.parent / "data"
     trials = read_trials(next(data.glob("*-trials_data.csv")))
     try:

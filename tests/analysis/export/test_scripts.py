@@ -145,3 +145,4 @@ def test_the_python_script_prints_our_results(make_study, export):
     for cell in results.estimates:
         assert f"\n{cell.measure} {cell.task} {cell.n} {cell.estimate:.3f} [" in printed
     assert all(finding.sentence in printed for finding in results.findings)
+    assert "−" in printed
