@@ -10,7 +10,8 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;
   const signedOut = new URL(xhr.responseURL).pathname !== location.pathname;
-  if (signedOut) location.reload();
+  // A game or study that is deleted, or closed to this person, is no lost connection.
+  if (signedOut || [403, 404].includes(xhr.status)) location.reload();
   // Replacing a button between press and release would swallow the click.
   if (signedOut || paused() || document.querySelector("main:active")) event.detail.shouldSwap = false;
 });

@@ -19,7 +19,7 @@ def test_from_teach_it_again_to_a_saved_comparison(page, live_server, sign_in_br
     first = make_study(rehearsal=True)
     for seed in range(4):
         sit(first, seed)
-    sign_in_browser(page.context, first)
+    sign_in_browser(page.context, first, "admin")
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{live_server.url}/studies/small/design/")
     press("button", "Teach it again")

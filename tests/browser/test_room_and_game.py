@@ -98,6 +98,25 @@ def test_200_simulated_players_and_a_real_phone_play(lecturer, new_context):
     assert_projects(lecturer)
 
 
+def test_a_second_press_of_reveal_hits_nothing_and_a_deleted_game_is_gone(lecturer):
+    for width, height, bits in (390, 844, 6), (1280, 720, 24):
+        lecturer.set_viewport_size({"width": width, "height": height})
+        lecturer.goto("/games/")
+        lecturer.get_by_label("Hidden bits").fill(str(bits))
+        lecturer.get_by_role("button", name="Open a game").click()
+        address = lecturer.locator("#join-address").inner_text()
+        guess_without_a_browser(address, "1" * bits)
+        lecturer.reload()
+        lecturer.locator("#advance").scroll_into_view_if_needed()
+        pressed = lecturer.locator("#advance").bounding_box()
+        lecturer.get_by_role("button", name="Reveal the bits").click()
+        following = lecturer.get_by_role("button", name="Test the winners again").bounding_box()
+        assert following["y"] + following["height"] < pressed["y"]
+    assert_projects(lecturer)
+    Game.objects.all().delete()
+    expect(lecturer.locator(".stage")).to_have_count(0, timeout=PATIENCE_MS)
+
+
 def test_the_projector_counts_and_says_when_it_is_out_of_date(lecturer, make_study):
     study = make_study(title="Learning from examples " * 8)
     lecturer.goto("/studies/small/projector/")
