@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from analysis.percentages import percent
 from analysis.slides import parts
-from analysis.slides.class_results import ClassResults, Measured
-from analysis.slides.slide import BODY, CLASS, MACHINE, Slide
+from analysis.slides.class_results import ClassResults
+from analysis.slides.slide import Slide, body
 from humanlab_core.errors import InputError
-from humanlab_core.figures.style import MUTED
 from humanlab_core.reporting.summary import share_right
+from humanlab_core.stats.disclosure import Score
 from humanlab_core.theory.bounds import error_bound, examples_needed
 from humanlab_core.theory.consistent import choose_problem, problems
 from humanlab_core.theory.hypotheses import intervals, thresholds
@@ -35,41 +35,33 @@ def bound_slides(found: ClassResults) -> Iterator[Slide]:
             break
 
 
-def _price_of_noise(found: ClassResults, task: str, fitted: Measured) -> Slide:
+def _price_of_noise(found: ClassResults, task: str, fitted: Score) -> Slide:
     domain = found.materials.domain_of(task)
     rule_counts = {"threshold": len(thresholds(domain))}
     with suppress(InputError):  # too many ranges to list
         rule_counts["interval"] = len(intervals(domain))
     rule_counts["memoriser"] = 2 ** len(domain.items)
-    bars, needs = [], []
-    for learner, count in rule_counts.items():
-        share = share_right(found.of_machine(learner, fitted).estimate)
-        bars.append(parts.Bar(parts.learner_name(learner), share, MACHINE))
-        needs.append(parts.whole(examples_needed(count, EPSILON, DELTA)))
-    bars.append(parts.Bar(_("The class"), share_right(fitted.estimate)))
-    needs.append("?")
-
-    topic = task_heading(found.spec.used_tasks[task])
-    slide = Slide("price", topic, _("Fitting noise has a price: more examples"))
-    (left_head, left), (right_head, right) = (b.below(110) for b in BODY.columns(7, 2, gap=30))
-    heading = _("Coin flips fitted, in sets of %(n)s") % {"n": fitted.n}
-    over_names, over_bars = left_head.columns(10, 24, gap=28)
-    slide.label(_("Machines"), over_names, 40, colour=MACHINE, bold=True, align="end")
-    slide.label(heading, over_bars, 40, bold=True)
-    slide.say(heading)
-    parts.draw_bars(slide, left, bars)
-    heading = _("Examples to promise error ≤ 10%")
-    slide.label(heading, right_head, 40, bold=True, align="end")
-    slide.say(heading)
-    for bar, need, row in zip(bars, needs, parts.bar_rows(right, len(bars)), strict=True):
-        slide.label(need, row, 64, bold=True, align="end")
-        slide.say(f"{bar.label}: {need}")
-    slide.caption(
+    bars = [
+        parts.Bar(
+            parts.learner_name(learner),
+            share_right(found.of_machine(learner, fitted).estimate),
+            "machine",
+            aside=parts.whole(examples_needed(count, EPSILON, DELTA)),
+        )
+        for learner, count in rule_counts.items()
+    ]
+    bars.append(parts.Bar(_("The class"), share_right(fitted.estimate), aside="?"))
+    headings = {
+        "labels": _("Machines"),
+        "bars": _("Coin flips fitted, in sets of %(n)s") % {"n": fitted.n},
+        "asides": _("Examples to promise error ≤ 10%"),
+    }
+    captions = [
         _("A learner that can fit anything proves nothing by fitting."),
         _("With |H| possible rules, ln(|H|/δ)/ε examples suffice. For people, |H| is unknown."),
-    )
+    ]
     counts = {"cuts": parts.whole(rule_counts["threshold"]), "items": len(domain.items)}
-    slide.notes = [
+    notes = [
         _(
             "Here ε = 10%% and δ = 5%%. There are %(cuts)s cuts, and 2 to the power of "
             "%(items)s ways to label all the items."
@@ -81,12 +73,15 @@ def _price_of_noise(found: ClassResults, task: str, fitted: Measured) -> Slide:
         ),
         _("The class’s bar is what people did, which may be less than they could do."),
     ]
-    return slide
+    topic = task_heading(found.spec.used_tasks[task])
+    headline = _("Fitting noise has a price: more examples")
+    chart = body("bars", bars=bars, headings=headings)
+    return Slide("price", topic, headline, chart, captions, notes)
 
 
 def _promise(found: ClassResults, task: str) -> Slide | None:
-    errors = found.by_size("error_both", task)
-    if not errors:
+    overall, errors = found.of_class("error_both", task), found.by_size("error_both", task)
+    if overall is None:
         return None
     problem = choose_problem(
         problems(found.materials.domain_of(task), found.materials.labels[task])
@@ -94,23 +89,25 @@ def _promise(found: ClassResults, task: str) -> Slide | None:
     if not problem.realisable:
         return None
     bars = []
-    for n in parts.spread(list(errors), MOST_SIZES):
+    for n in parts.spread(sorted(errors or found.spec.sizes), MOST_SIZES):
         bound = error_bound(len(problem.rules), n, DELTA)
         name, text = _("Bound at n = %(n)s") % {"n": n}, _("no promise") if bound >= 1 else ""
-        bars.append(parts.Bar(name, bound, MUTED, text=text))
-        bars.append(parts.Bar(_("The class’s error"), errors[n].estimate, CLASS))
+        bars.append(parts.Bar(name, bound, "theory", text=text))
+        if errors:
+            bars.append(parts.Bar(_("The class’s error"), errors[n].estimate))
+    if not errors:
+        bars.append(parts.Bar(_("The class’s error"), overall.estimate))
     headline = _("With %(n)s examples, the bound is %(bound)s error")
     if bound >= 0.5:
         headline = _("With %(n)s examples, the bound is no better than guessing")
     topic = task_heading(found.spec.used_tasks[task])
-    slide = Slide("bound", topic, headline % {"n": n, "bound": percent(bound)})
-    parts.draw_bars(slide, BODY, bars)
-    slide.caption(
+    headline %= {"n": n, "bound": percent(bound)}
+    captions = [
         _("Error ≤ ln(|H|/δ)/n, with |H| = %(rules)s rules and δ = 5%%.")
         % {"rules": parts.whole(len(problem.rules))},
         _("It binds a machine whose rule is one of these and fits every example, not people."),
-    )
-    slide.notes = [
+    ]
+    notes = [
         _("A bound that fills its bar is true, and says nothing. It falls as 1/n."),
         _(
             "It must cover the worst rule that fits, in 95 samples out of 100, so it is "
@@ -118,4 +115,4 @@ def _promise(found: ClassResults, task: str) -> Slide | None:
         ),
         _("Half of the class’s answers came after one example fewer than n."),
     ]
-    return slide
+    return Slide("bound", topic, headline, body("bars", bars=bars), captions, notes)

@@ -1,41 +1,42 @@
 """What the slides may say of a class: the dashboard's estimates, less any that expose a person."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from analysis.learner_responses import sit_learners
+from analysis.results.shown import (
+    AGREED_TO_BE_SHOWN,
+    counted_blocks,
+    shown_scores,
+    students_counted,
+)
 from humanlab_core.reporting.results import analyse
 from humanlab_core.stats.agreement import with_responses
-from humanlab_core.stats.estimation import Estimate, estimates_from
+from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS, Score, Scores, by_key
+from humanlab_core.stats.estimation import estimates_from
 from humanlab_core.stats.pooling import Pooled, pooled_from
-from humanlab_core.stats.units import paired_students, units_of
-from humanlab_core.trials.large_tables import outline
-from humanlab_core.trials.table import RADEMACHER, STABILITY, Trials
+from humanlab_core.stats.units import units_of
+from humanlab_core.trials.table import STABILITY, Trials
 from questionnaire.models import Study
 from questionnaire.studies.stored_materials import materials_of
 
-FEWEST_IN_A_CLASS = 5
-FEWEST_IN_A_NUMBER = 3  # Of two, each could work out the other's score from their own.
 LEARNERS = ("threshold", "interval", "nearest", "memoriser")
-
-Measured = Estimate | Pooled
-ByKey = dict[tuple[str, str | None, int | None], Measured]
 
 
 class ClassResults:
+    """A slide takes every score from `of_class` or `by_size`, and single answers from `blocks`."""
+
     def __init__(self, study: Study) -> None:
         self.study, self.spec, self.materials = study, study.spec, materials_of(study)
         saved = list(study.machines.order_by("pk"))
         sitting = sit_learners(study, LEARNERS, saved)
         self.trials = trials = sitting.students
-        self.results = analyse(trials)
-        self._sat = sat = outline(trials)
-        self.students = len(np.unique(sat.participant[sat.included]))
+        self.answers = int(trials.included.sum())
+        self.students = students_counted(study)
         self.is_large_enough = self.students >= FEWEST_IN_A_CLASS
-        self._class = _by_key(self.results.estimates, self.results.pooled)
+        self.blocks = counted_blocks(study).filter(AGREED_TO_BE_SHOWN)
+        results = analyse(trials)
+        self.findings = results.findings
+        self._class = shown_scores(study, [*results.estimates, *results.pooled])
         self._machines = {
-            name: _measured(with_responses(trials, responses))
+            name: _scores(with_responses(trials, responses))
             for name, responses in sitting.responses.items()
         }
         probes = trials.included & (trials.kind == STABILITY)
@@ -45,47 +46,27 @@ class ClassResults:
             for each in saved
         }
 
-    def of_class(
-        self, measure: str, task: str | None = None, n: int | None = None
-    ) -> Measured | None:
-        """Pooled over whichever of `task` and `n` is None. None if too few stand behind it."""
-        found = self._class.get((measure, task, n))
-        if found and self.is_large_enough and self._behind(found) >= FEWEST_IN_A_NUMBER:
-            return found
-        return None
+    def of_class(self, measure: str, task: str | None = None, n: int | None = None) -> Score | None:
+        """Pooled over whichever of `task` and `n` is None. None if it may not be shown."""
+        return self._class.get((measure, task, n))
 
-    def of_machine(self, learner: str, beside: Measured) -> Measured:
+    def by_size(self, measure: str, task: str | None) -> dict[int, Score]:
+        """Every size that has answers, or none of them."""
+        scores = ((n, self.of_class(measure, task, n)) for n in sorted(self.spec.sizes))
+        return {n: score for n, score in scores if score}
+
+    def of_machine(self, learner: str, beside: Score) -> Score:
         """The same estimate, had the learner sat in every student's place."""
         return self._machines[learner][beside.measure, beside.task, beside.n]
 
-    def of_saved(self, name: str, beside: Measured) -> Measured | None:
+    def of_saved(self, name: str, beside: Score) -> Score | None:
         """As `of_machine`. None unless it answered at all of the same sizes."""
-        found = self._machines[name].get((beside.measure, beside.task, beside.n))
-        if isinstance(found, Pooled) and isinstance(beside, Pooled) and found.cells != beside.cells:
+        score = self._machines[name].get((beside.measure, beside.task, beside.n))
+        if isinstance(score, Pooled) and isinstance(beside, Pooled) and score.cells != beside.cells:
             return None
-        return found
-
-    def by_size(self, measure: str, task: str | None) -> dict[int, Measured]:
-        found = ((n, self.of_class(measure, task, n)) for n in sorted(self.spec.sizes))
-        return {n: each for n, each in found if each}
-
-    def _behind(self, found: Measured) -> int:
-        trials = self._sat
-        rows = trials.included.copy()
-        if found.task:
-            rows &= trials.task == trials.task_names.index(found.task)
-        if found.n:
-            rows &= trials.n == found.n
-        if found.measure == "rademacher":
-            return len(np.unique(trials.participant[rows & (trials.kind == RADEMACHER)]))
-        return paired_students(replace(trials, included=rows))
+        return score
 
 
-def _measured(trials: Trials) -> ByKey:
+def _scores(trials: Trials) -> Scores:
     units = units_of(trials)
-    return _by_key(estimates_from(units, trials.task_names), pooled_from(units, trials))
-
-
-def _by_key(cells: list[Estimate], pools: list[Pooled]) -> ByKey:
-    found: list[Measured] = [*cells, *pools]
-    return {(each.measure, each.task, each.n): each for each in found}
+    return by_key([*estimates_from(units, trials.task_names), *pooled_from(units, trials)])

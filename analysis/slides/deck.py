@@ -8,24 +8,22 @@ from django.utils.translation import gettext as _
 
 from analysis.results.changes import digest, remembered, version_of
 from analysis.slides.bounds import bound_slides
-from analysis.slides.class_results import FEWEST_IN_A_CLASS, ClassResults
+from analysis.slides.class_results import ClassResults
 from analysis.slides.coin_flips import coin_flip_slides
 from analysis.slides.findings import finding_slides
 from analysis.slides.machines import machine_slides
 from analysis.slides.parts import whole
-from analysis.slides.pdf import as_pdf
 from analysis.slides.quotes import Quotes, picked_quotes, quote_slides
 from analysis.slides.rules import rule_slides
 from analysis.slides.six_types import six_type_slides
-from analysis.slides.slide import BODY, FOOT, MACHINE, Slide
+from analysis.slides.slide import Slide, body
 from analysis.slides.stability import stability_slides
-from humanlab_core.figures.style import MUTED
+from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
 from questionnaire.models import Study
 
 
 @dataclass(frozen=True)
 class Deck:
-    title: str
     version: str  # of what the slides show
     slides: list[Slide]
 
@@ -36,20 +34,10 @@ def _version(study: Study) -> object:
 
 
 @remembered(_version)
-def pdf_of(study: Study) -> bytes:
-    return as_pdf(deck_of(study).slides, study.title)
-
-
-@remembered(_version)
 def deck_of(study: Study) -> Deck:
     with translation.override(study.spec.language):
         slides = list(_in_order(ClassResults(study), picked_quotes(study)))
-        if study.spec.rehearsal:
-            for slide in slides:
-                slide.text(
-                    _("Simulated students: these answers are made up"), FOOT, 34, colour=MACHINE
-                )
-    return Deck(study.title, digest([(each.marks, each.notes) for each in slides]), slides)
+    return Deck(digest(slides), slides)
 
 
 def _in_order(found: ClassResults, quotes: Quotes) -> Iterator[Slide]:
@@ -70,18 +58,16 @@ def _in_order(found: ClassResults, quotes: Quotes) -> Iterator[Slide]:
 
 def _opening(found: ClassResults) -> Slide:
     """It gives nothing away, since it may be opened in front of the hall before the reveal."""
-    title, rest = BODY.rows(2, 1)
-    slide = Slide("title", _("What this class did"), found.study.title, at=title)
-    counts = {"students": whole(found.students), "answers": whole(int(found.trials.included.sum()))}
     if found.is_large_enough:
-        slide.text(_("%(students)s students, %(answers)s answers") % counts, rest, 72, colour=MUTED)
+        counts = {"students": whole(found.students), "answers": whole(found.answers)}
+        told = _("%(students)s students, %(answers)s answers") % counts
     else:
-        too_few = _(
+        told = _(
             "With fewer than %(fewest)s students, the slides show the rules and no answers."
-        )
-        slide.text(too_few % {"fewest": FEWEST_IN_A_CLASS}, rest, 56, colour=MUTED)
-    slide.notes = [
+        ) % {"fewest": FEWEST_IN_A_CLASS}
+    notes = [
         _("Move with the arrow keys, a clicker or a tap. Allow about half a minute a slide."),
         _("Answers given after the reveal, and those of excluded students, are left out."),
     ]
-    return slide
+    topic = _("What this class did")
+    return Slide("title", topic, found.study.title, body("text", text=told), notes=notes)

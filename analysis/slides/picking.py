@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 
 from analysis.results.coding.order import reading_order
 from analysis.results.coding.saving import current_text, fingerprint
-from analysis.slides.class_results import FEWEST_IN_A_CLASS
 from analysis.slides.quotes import LONGEST, MOST_A_TASK, quotable
 from humanlab_core.errors import InputError
+from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 from questionnaire.seating.locks import lock_study

@@ -1,5 +1,6 @@
 """Students' own words, once a researcher has read and picked them."""
 
+import re
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
@@ -9,11 +10,12 @@ from django.utils.translation import gettext as _
 from analysis.queries import QUOTABLE, blocks_of
 from analysis.results.coding.saving import current_text
 from analysis.slides.class_results import ClassResults
-from analysis.slides.slide import BODY, CLASS, Box, Slide
+from analysis.slides.slide import Slide, body
 from questionnaire.models import Block, Study
 from questionnaire.studies.rule_wording import task_heading
 
 MOST_A_TASK, LONGEST = 3, 240
+CONTROLS = re.compile(r"[\x00-\x1f]")  # A browser draws them as boxes.
 
 Quotes = dict[str, list[str]]
 
@@ -38,12 +40,12 @@ def picked_quotes(study: Study) -> Quotes:
 def quote_slides(found: ClassResults, task: str, quotes: Quotes) -> Iterator[Slide]:
     if task not in quotes or not found.is_large_enough:
         return
-    topic, texts = task_heading(found.spec.used_tasks[task]), quotes[task][:MOST_A_TASK]
-    slide = Slide(f"{task}-words", topic, _("In your own words"))
-    area = BODY._replace(height=BODY.height + 100)
-    for text, row in zip(texts, area.rows(*[1] * MOST_A_TASK, gap=36), strict=False):
-        slide.rect(Box(row.x, row.y, 12, row.height), CLASS)
-        shown = _("“%(text)s”") % {"text": Truncator(text).chars(LONGEST, truncate="…")}
-        slide.text(shown, row.columns(1, 36)[1], 60)
-    slide.notes = [_("Read them aloud. Do not ask who wrote them.")]
-    yield slide
+    lines = [" ".join(CONTROLS.sub(" ", text).split()) for text in quotes[task][:MOST_A_TASK]]
+    texts = [Truncator(line).chars(LONGEST, truncate="…") for line in lines]
+    yield Slide(
+        f"{task}-words",
+        task_heading(found.spec.used_tasks[task]),
+        _("In your own words"),
+        body("quotes", quotes=[_("“%(text)s”") % {"text": text} for text in texts]),
+        notes=[_("Read them aloud. Do not ask who wrote them.")],
+    )

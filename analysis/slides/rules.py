@@ -3,25 +3,26 @@
 from collections.abc import Iterator
 from random import Random
 
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from analysis.percentages import percent
-from analysis.queries import included_blocks
 from analysis.slides import parts
-from analysis.slides.class_results import ClassResults, Measured
-from analysis.slides.slide import BODY, Slide
+from analysis.slides.class_results import ClassResults
+from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.materials import shuffled_rules
+from humanlab_core.stats.disclosure import Score
 from humanlab_core.stats.effects import FEWEST_UNITS
-from humanlab_core.stats.pooling import Pooled
 from humanlab_core.stimuli.domains import Kinds, Range, kinds_of
 from questionnaire.studies.figure_wording import type_in_words
 from questionnaire.studies.rule_wording import rule_sides, task_heading
 
 # To stay within ten minutes, a study with more rules than these gives each fewer slides.
 MOST_WITH_RESULTS, MOST_WITH_EXAMPLES = 4, 6
-IN_A_GROUP, SAMPLES_TRIED, MOST_BARS = 6, 60, 7
+IN_A_GROUP, SAMPLES_TRIED = 6, 60
+MOST_BARS, MOST_ROUGH_BARS = 7, 4
 
 
 def rule_slides(found: ClassResults, task: str) -> Iterator[Slide]:
@@ -30,14 +31,13 @@ def rule_slides(found: ClassResults, task: str) -> Iterator[Slide]:
     if count <= MOST_WITH_EXAMPLES:
         yield _examples(found, task, topic)
     yield _rule(found, task, topic, error if count > MOST_WITH_RESULTS else None)
-    if isinstance(error, Pooled) and count <= MOST_WITH_RESULTS:
+    if error and count <= MOST_WITH_RESULTS:
         yield _result(found, task, topic, error)
 
 
 def _examples(found: ClassResults, task: str, topic: str) -> Slide:
     if not found.spec.used_tasks[task].is_builtin:  # A researcher's title may give the rule away.
         topic = _("Rule %(number)s") % {"number": found.spec.tasks.index(task) + 1}
-    slide = Slide(f"{task}-examples", topic, _("What was the rule?"))
     everything = _groups(found, task)
     if found.spec.used_tasks[task].shj_type:  # The rule shows only if every kind does.
         studied, everything = None, [items[:IN_A_GROUP] for items in everything]
@@ -45,26 +45,31 @@ def _examples(found: ClassResults, task: str, topic: str) -> Slide:
         studied = _studied(found, task)
     groups = studied or [Random(task).sample(of, min(len(of), IN_A_GROUP)) for of in everything]
     names = _("One group"), _("The other group")
-    both = list(map(parts.Group, names, groups))
-    parts.draw_groups(slide, BODY, found.materials.domain_of(task), both)
-    slide.caption(
-        _("From one of the sets that this class studied.")
-        if studied
-        else _("Examples like those in the study.")
+    shown = _panels(found, task, list(map(parts.Group, names, groups)))
+    if studied:
+        caption = _("From one of the sets that this class studied.")
+    else:
+        caption = _("Examples like those in the study.")
+    notes = [_("Ask the hall for the rule, and take two guesses."), _rule_in_a_line(found, task)]
+    return Slide(f"{task}-examples", topic, _("What was the rule?"), shown, [caption], notes)
+
+
+def _panels(found: ClassResults, task: str, groups: list[parts.Group]) -> SafeString:
+    return body(
+        "groups",
+        groups=groups,
+        display=found.materials.domain_of(task).display,
+        names=[group.name for group in groups],
+        items=[item for group in groups for item in group.items],
     )
-    slide.notes = [
-        _("Ask the hall for the rule, and take two guesses."),
-        _rule_in_a_line(found, task),
-    ]
-    return slide
 
 
 def _studied(found: ClassResults, task: str) -> list[list[str]] | None:
     """The two groups of the sample that shows both best."""
     if not found.is_large_enough:
         return None
-    blocks = included_blocks(found.study).filter(task=task, responses__isnull=False)
-    samples = blocks.order_by("pk").values_list("examples", flat=True)[:SAMPLES_TRIED]
+    blocks = found.blocks.filter(task=task).order_by("pk")
+    samples = blocks.values_list("examples", flat=True)[:SAMPLES_TRIED]
 
     def groups(sample: Labelled) -> list[list[str]]:
         label_of = dict(zip(sample["items"], sample["labels"], strict=True))
@@ -93,7 +98,7 @@ def _rule_in_a_line(found: ClassResults, task: str) -> str:
     return _("One group: %(one)s. The other: %(other)s.") % {"one": one, "other": other}
 
 
-def _rule(found: ClassResults, task: str, topic: str, error: Measured | None) -> Slide:
+def _rule(found: ClassResults, task: str, topic: str, error: Score | None) -> Slide:
     domain, rule = found.materials.domain_of(task), found.materials.rule_of(task)
     if isinstance(rule, Range):
         headline = _("The rule: %(group)s") % {"group": _sides(found, task)[0]}
@@ -106,18 +111,14 @@ def _rule(found: ClassResults, task: str, topic: str, error: Measured | None) ->
     else:
         headline = _("The two categories")
         shown = _named(found, task, [parts.spread(of, IN_A_GROUP) for of in _groups(found, task)])
-    slide = Slide(f"{task}-rule", topic, headline)
-    parts.draw_groups(slide, BODY, domain, shown)
     captions = [f"{_headline(error)}."] if error else []
     if shuffled_rules(found.spec, task):
         captions.append(_("Each pair had a rule of this type, on features chosen by chance."))
-    if captions:
-        slide.caption(*captions)
-    slide.notes = [
+    notes = [
         _("Ask who had found it, and who had another rule that also fitted their examples."),
         _("The groups’ letters differed between students, so do not name them."),
     ]
-    return slide
+    return Slide(f"{task}-rule", topic, headline, _panels(found, task, shown), captions, notes)
 
 
 def _named(found: ClassResults, task: str, groups: list[list[str]]) -> list[parts.Group]:
@@ -149,28 +150,25 @@ def _along_the_range(found: ClassResults, task: str, rule: Range) -> list[parts.
     return shown
 
 
-def _headline(error: Measured) -> str:
+def _headline(error: Score) -> str:
     share = percent(parts.right(error.estimate))
     return _("The class got %(share)s of new items right") % {"share": share}
 
 
-def _result(found: ClassResults, task: str, topic: str, error: Pooled) -> Slide:
-    slide = Slide(f"{task}-result", topic, _headline(error))
+def _result(found: ClassResults, task: str, topic: str, error: Score) -> Slide:
     sizes = found.by_size("error_both", task)
-    # With one size withheld, the others and their mean would give it away.
-    is_whole = 1 < len(sizes) == len(error.cells) <= MOST_BARS
-    if is_whole and (len(sizes) <= 4 or min(cell.units for cell in sizes.values()) >= FEWEST_UNITS):
+    has_firm_bars = all(cell.units >= FEWEST_UNITS for cell in sizes.values())
+    if 1 < len(sizes) <= (MOST_BARS if has_firm_bars else MOST_ROUGH_BARS):
         bars = [parts.bar_of(_size_name(n), cell, parts.right) for n, cell in sizes.items()]
     else:
         bars = [parts.bar_of(_("The class"), error, parts.right)]
-    parts.draw_bars(slide, BODY, bars)
-    slide.caption(
+    captions = [
         _("The class’s figure is the mean over the sizes of set."),
         _("A black line is a confidence interval (95%).")
         if any(bar.interval for bar in bars)
         else _("There are too few answers to say how sure it is."),
-    )
-    slide.notes = [
+    ]
+    notes = [
         _(
             "These items were asked after the examples had gone. Ask why more examples "
             "might not help a person."
@@ -181,7 +179,9 @@ def _result(found: ClassResults, task: str, topic: str, error: Pooled) -> Slide:
             " error of both sides."
         ),
     ]
-    return slide
+    return Slide(
+        f"{task}-result", topic, _headline(error), body("bars", bars=bars), captions, notes
+    )
 
 
 def _size_name(n: int) -> str:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
-from analysis.slides.slide import BODY, Slide
+from analysis.slides.slide import Slide, body
 from humanlab_core.stats.six_types import PUBLISHED, published_order
 
 
@@ -18,21 +18,20 @@ def six_type_slides(found: ClassResults) -> Iterator[Slide]:
     }
     if len(errors) < 2:
         return
-    slide = Slide("six-types", _("Figures"), _("New items right, for each type of rule"))
     bars = [
         parts.bar_of(_("Type %(numeral)s") % {"numeral": numeral}, errors[numeral], parts.right)
         for numeral in PUBLISHED
         if numeral in errors
     ]
-    parts.draw_bars(slide, BODY, bars)
-    slide.caption(
+    captions = [
         _("The published order, easiest first: %(order)s.") % {"order": published_order(errors)},
         _("Shepard, Hovland and Jenkins (1961); Nosofsky and others (1994)."),
-    )
-    slide.notes = [
+    ]
+    notes = [
         _("Their participants learned from feedback, so only the order can be compared."),
         _("Where intervals overlap widely, a difference may be chance."),
     ]
     if not found.spec.shuffle_features:
-        slide.notes.append(_("A type may owe its place to how striking its features are."))
-    yield slide
+        notes.append(_("A type may owe its place to how striking its features are."))
+    headline = _("New items right, for each type of rule")
+    yield Slide("six-types", _("Figures"), headline, body("bars", bars=bars), captions, notes)

@@ -3,21 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 
 from django.utils.translation import gettext as _
 
 from analysis.percentages import percent
-from analysis.queries import included_blocks, with_json
+from analysis.queries import with_json
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
-from analysis.slides.slide import BODY, CLASS, MACHINE, Box, Slide
+from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
 from humanlab_core.stats.pooling import Pooled
-from humanlab_core.stimuli.domains import Domain
 from questionnaire.studies.rule_wording import task_heading
 
 MOST_SHARED, MOST_DISPUTED = 10, 9  # in each group, and in all
+LETTERS_A_PANEL = 130
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Pair:
 def stability_slides(found: ClassResults) -> Iterator[Slide]:
     stability = found.of_class("stability")
     if isinstance(stability, Pooled):
-        if not found.spec.one_student_a_draw:
-            yield _pair_slide(found, _typical_pair(found, stability.estimate))
+        if not found.spec.one_student_a_draw and (pair := _typical_pair(found, stability.estimate)):
+            yield _pair_slide(found, pair)
         yield _class_slide(found, stability)
 
 
-def _typical_pair(found: ClassResults, stability: float) -> Pair:
+def _typical_pair(found: ClassResults, stability: float) -> Pair | None:
     """Of those that disagree and fit on a slide, the closest to the class's own stability."""
-    blocks = included_blocks(found.study).filter(kind="stability", responses__isnull=False)
+    blocks = found.blocks.filter(kind="stability")
     sides: dict[tuple[int, int, str], dict[str, list[tuple[int, list[int]]]]]
     sides = defaultdict(lambda: defaultdict(list))
     for block, draw, n, task, side, responses in with_json(
@@ -61,62 +61,50 @@ def _typical_pair(found: ClassResults, stability: float) -> Pair:
         shuffle = hash(pair.blocks)
         return not pair.disputed, max(0, pair.n - 1 - MOST_SHARED), distance, -pair.n, shuffle
 
-    return min(pairs, key=unfitness)
+    return min(pairs, key=unfitness, default=None)
 
 
 def _pair_slide(found: ClassResults, pair: Pair) -> Slide:
-    blocks = included_blocks(found.study).in_bulk(pair.blocks)
+    blocks = found.blocks.in_bulk(pair.blocks)
     reduced, full = (blocks[block] for block in pair.blocks)
-    shared, domain = reduced.examples["items"], found.materials.domain_of(pair.task)
+    display = found.materials.domain_of(pair.task).display
     [(extra, label)] = Counter(_pairs(full.examples)) - Counter(_pairs(reduced.examples))
-    disputed = [full.questions["items"][place] for place in pair.disputed]
-    counts = {"count": len(disputed), "asked": found.spec.probes}
-    topic = f"{_('Stability')} · {task_heading(found.spec.used_tasks[pair.task])}"
-    slide = Slide("pair", topic, _("Two students, one example apart"))
-
-    both, one, answers = BODY.columns(8, 4, 7, gap=44)
-    groups = [_labelled(reduced.examples, each)[:MOST_SHARED] for each in (1, -1)]
-    name = _name(_("Both studied these two groups"), sum(map(len, groups)), len(shared))
-    rows = parts.under_heading(both).rows(1, 1, gap=20)
-    panels = [(box, parts.Group(name, items)) for box, items in zip(rows, groups, strict=True)]
-    name = _("Only one had this")
-    by_its_group = parts.under_heading(one).rows(1, 1, gap=20)[label == -1]
-    sections = [(both, panels, "none"), (one, [(by_its_group, parts.Group(name, [extra]))], CLASS)]
-    if disputed:
-        name = _name(
-            _("They disagreed on %(count)s of %(asked)s") % counts, MOST_DISPUTED, len(disputed)
-        )
-        panel = parts.under_heading(answers), parts.Group(name, disputed[:MOST_DISPUTED])
-        sections.append((answers, [panel], "none"))
-    _draw_sections(slide, domain, sections)
-    if not disputed:
-        slide.text(_("They agreed on every question."), answers, 60)
-    slide.caption(
+    groups = [_fitting(_labelled(reduced.examples, each), MOST_SHARED, display) for each in (1, -1)]
+    all_disputed = [full.questions["items"][place] for place in pair.disputed]
+    disputed = _fitting(all_disputed, MOST_DISPUTED, display)
+    counts = {"count": len(all_disputed), "asked": len(full.questions["items"])}
+    shown = body(
+        "pair",
+        display=display,
+        groups=groups,
+        groups_name=_name(_("Both studied these two groups"), sum(map(len, groups)), pair.n - 1),
+        extra=[extra],
+        extra_label=label,
+        disputed=disputed,
+        disputed_name=_name(
+            _("They disagreed on %(count)s of %(asked)s") % counts, len(disputed), len(all_disputed)
+        ),
+        fullest=max(*groups, disputed, key=lambda items: len("".join(items))),
+    )
+    captions = [
         _("A stable learner hardly changes its answers for one example."),
         _("But people also disagree when they saw the same."),
-    )
-    slide.notes = [
+    ]
+    notes = [
         _("This is a real pair, chosen to be near the class’s average. Do not ask who they are."),
         _("One pair cannot show that the extra example caused their disagreement."),
     ]
     if found.spec.rehearsal:
-        slide.notes[0] = _("This pair is simulated, and near the class’s average.")
-    return slide
+        notes[0] = _("This pair is simulated, and near the class’s average.")
+    topic = f"{_('Stability')} · {task_heading(found.spec.used_tasks[pair.task])}"
+    return Slide("pair", topic, _("Two students, one example apart"), shown, captions, notes)
 
 
-def _draw_sections(
-    slide: Slide, domain: Domain, sections: list[tuple[Box, list[tuple[Box, parts.Group]], str]]
-) -> None:
-    """Each has its place, panels and edge. Pictures share one scale, as size may be the rule."""
-    apart = [
-        (place, [box for box, _group in of], [group for _box, group in of], edge)
-        for place, of, edge in sections
-    ]
-    sizes = [parts.fitting_size(boxes, domain, groups) for _place, boxes, groups, _edge in apart]
-    largest = min(sizes) if domain.display == "picture" else max(sizes)
-    for place, boxes, groups, edge in apart:
-        parts.draw_heading(slide, place, groups[0].name)  # in the order of reading aloud
-        parts.draw_panels(slide, boxes, domain, groups, edge, largest)
+def _fitting(items: list[str], most: int, display: str) -> list[str]:
+    """As many of the first as a panel holds."""
+    if display == "text":
+        most = min(most, sum(total <= LETTERS_A_PANEL for total in accumulate(map(len, items))))
+    return items[:most]
 
 
 def _labelled(examples: Labelled, wanted: int) -> list[str]:
@@ -144,11 +132,9 @@ def _class_slide(found: ClassResults, stability: Pooled) -> Slide:
         bars.append(parts.bar_of(_("People, same examples"), floor))
         caveat = _("The one example accounts only for the gap between the first two bars.")
     machine = found.of_machine("nearest", stability).estimate
-    bars.append(parts.Bar(_("A machine, one example apart"), machine, MACHINE))
-    slide = Slide("stability", _("Stability"), headline % share)
-    parts.draw_bars(slide, BODY, bars)
-    slide.caption(_("This is stability: lower is steadier."), caveat)
-    slide.notes = [
+    bars.append(parts.Bar(_("A machine, one example apart"), machine, "machine"))
+    captions = [_("This is stability: lower is steadier."), caveat]
+    notes = [
         _(
             "The machine copies the nearest example. Given the same examples it always "
             "answers the same, so all of its bar is due to the one example. People are not "
@@ -159,4 +145,5 @@ def _class_slide(found: ClassResults, stability: Pooled) -> Slide:
             "new items as on those that it studied."
         ),
     ]
-    return slide
+    chart = body("bars", bars=bars)
+    return Slide("stability", _("Stability"), headline % share, chart, captions, notes)

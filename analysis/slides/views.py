@@ -3,11 +3,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from analysis.slides.deck import deck_of, pdf_of
+from analysis.slides.deck import deck_of
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 from questionnaire.studies.revealing import shared_study
@@ -33,11 +32,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _shown(request: HttpRequest, study: Study, *, for_staff: bool) -> HttpResponse:
-    """The page or its PDF. An open page asks with `since`, and gets nothing if it is current."""
-    if request.GET.get("download") == "pdf":
-        disposition = content_disposition_header(True, f"{study.slug}-slides.pdf")
-        headers = {"Content-Disposition": disposition}
-        return HttpResponse(pdf_of(study), "application/pdf", headers=headers)
+    """An open page asks with `since`, and gets nothing if it is current."""
     deck = deck_of(study)
     version = f"{deck.version}-{study.revealed:d}"
     if request.GET.get("since") == version:

@@ -20,9 +20,10 @@ addEventListener("DOMContentLoaded", () => {
     place = Math.max(0, Math.min(all.length - 1, wanted));
     for (const slide of all) slide.removeAttribute("aria-current");
     all[place].setAttribute("aria-current", "true");
-    history.replaceState(null, "", `#${all[place].id}`);
     if (deck) document.getElementById("place").textContent = `${place + 1} / ${all.length}`;
     else all[place].scrollIntoView({block: "center"});
+    // Safari refuses to change the address as fast as a held key repeats.
+    try { history.replaceState(null, "", `#${all[place].id}`); } catch {}
   }
 
   const announce = () => channel?.postMessage(slides()[place].id);
@@ -53,6 +54,18 @@ addEventListener("DOMContentLoaded", () => {
       move(Number(button.dataset.move));
       if (!button.matches(":focus-visible")) button.blur(); // or the clicker's space would press it
     });
+  }
+
+  const printer = document.getElementById("print");
+  printer.hidden = false;
+  printer.addEventListener("click", () => {
+    printer.blur();
+    print();
+  });
+  // The PDF's address opens the print dialog, once the pictures have loaded and not on a reload.
+  if (new URLSearchParams(location.search).get("download") === "pdf") {
+    history.replaceState(null, "", location.pathname + location.hash);
+    addEventListener("load", () => print());
   }
 
   const fullScreen = document.getElementById("full-screen");

@@ -32,6 +32,7 @@ from tests.support import five_four
 from tests.support.builder import Builder, saved, upload
 from tests.support.five_four import DESIGN, LABELS, ROLES
 from tests.support.sitting import sit
+from tests.support.slides import slide_markup, slide_text
 from tests.support.students import Student
 
 BY = "test"
@@ -93,11 +94,11 @@ def test_the_six_types_from_draws_to_export(make_study, sign_in, client, tmp_pat
         rule = kinds_in_words(samples[0].get("kinds", ["000", "001", "010", "011"]))
         assert f"<b>{block.positive_name}</b>: {rule}<" in page
         assert f"Group {block.positive_name} holds the {rule}," in true_rule(study, block)
-    slides = {slide.key: slide for slide in deck_of(study).slides}
-    assert slides["SHJ1-rule"].headline == "One feature decides"
-    assert len({kind_of[item] for item in slides["SHJ6-examples"].pictures}) == 8
-    assert len(set(re.findall(r'<image [^>]*width="([\d.]+)"', slides["pair"].svg))) == 1
-    assert "The published order, easiest first: I < IV < VI." in slides["six-types"].spoken
+    slides = slide_markup(study)
+    assert "One feature decides" in slides["SHJ1-rule"]
+    pictures = re.findall(r'src="/static/pictures/([^"]+)"', slides["SHJ6-examples"])
+    assert len({kind_of[item] for item in pictures}) == 8
+    assert "The published order, easiest first: I < IV < VI." in slide_text(slides["six-types"])
     for text in methods_paragraph(study), str(list(draft(study))):
         assert ("confounded" in text) == ("type I, triangles" in text) != shuffled
 

@@ -30,6 +30,7 @@ from tests.analysis.test_category_structures import five_four_study
 from tests.support import five_four
 from tests.support.chat_server import chat_server, completion, text_of
 from tests.support.sitting import move, sit, untidy_class
+from tests.support.slides import slide_text
 from tests.support.students import Student
 
 CONDITIONS = [{"name": "a", "instructions": "Look for a <rule>, 100%."}, {"name": "b"}]
@@ -159,9 +160,11 @@ def test_a_saved_machine_is_on_the_pages_and_never_among_the_students(
     [error] = [
         each for each in found.results.pooled if (each.measure, each.task) == ("error_both", "SWD")
     ]
-    assert "Machine" not in slide.spoken[0]
-    assert slide.spoken[1].endswith(f"Machine: {name} {1 - error.estimate:.0%}")
-    assert f"{name} 50%." in slide.spoken[-1]
+    heading, first_rule, second_rule = map(slide_text, slide.body.split("</tr>")[:3])
+    assert heading.endswith(f"Machine: {name}")
+    assert first_rule.endswith("–")
+    assert second_rule.endswith(f" {1 - error.estimate:.0%}")
+    assert f"{name} 50%." in slide.captions[-1]
     assert analyse(trials_of(study)) == before
     assert len(read_trials(exported(study, tmp_path))) == answered + found.unanswered
 

@@ -4,6 +4,8 @@ import csv
 import io
 import math
 import re
+import shutil
+import subprocess
 import zipfile
 from collections import defaultdict
 from random import Random
@@ -19,6 +21,7 @@ from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.readers.own_materials import Uploads
 from questionnaire.room.entrance import qr_svg
 from questionnaire.studies import editing, opening, revealing
+from tests.conftest import missing
 from tests.support.accessibility import assert_accessible
 from tests.support.builder import picture_files
 from tests.support.phones import PATIENCE_MS, PHONE, Phone
@@ -26,13 +29,21 @@ from tests.support.sitting import sit
 
 LARGE, SMALL = {"width": 1920, "height": 1080}, {"width": 1024, "height": 768}
 SHOWN = "[data-slide][aria-current]"
-# Each text on the screen, with its box and its letters' size in the screen's pixels.
-LETTERING = """() => [...document
-  .querySelectorAll("[aria-current] text, nav :is(a, button, #place)")]
-  .filter(each => each.checkVisibility()).map(each => ({
-    text: each.textContent, ...each.getBoundingClientRect().toJSON(),
-    size: parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1),
-  }))"""
+# Each line of text and each picture on the screen, with its box and its letters' size in pixels.
+LETTERING = """() => [...document.querySelectorAll("[aria-current] *, nav *")]
+  .filter(each => each.checkVisibility() && !each.matches(".spoken"))
+  .flatMap(each => [...each.childNodes]
+    .filter(node => node.nodeName === "IMG" || node.nodeName === "#text" && node.data.trim())
+    .flatMap(node => {
+      const range = new Range();
+      range.selectNode(node);
+      return [...range.getClientRects()].map(box => ({
+        text: node.data ?? node.src, ...box.toJSON(),
+        size: parseFloat(getComputedStyle(each).fontSize),
+      }));
+    }))"""
+SPILLS = """() => [...document.querySelectorAll("[aria-current] :is(.body, .panel)")]
+  .some(each => each.scrollHeight > each.clientHeight + 2)"""
 
 
 @pytest.fixture
@@ -53,6 +64,7 @@ def assert_fits(page, key):
     screen, texts = page.viewport_size, page.evaluate(LETTERING)
     scrolled = page.evaluate("['Width', 'Height'].map(d => document.documentElement['scroll' + d])")
     assert scrolled == [screen["width"], screen["height"]], key
+    assert not page.evaluate(SPILLS), key
     for place, one in enumerate(texts):
         assert one["size"] >= 24 * screen["width"] / 1920, (key, one)
         assert 0 <= one["left"] < one["right"] <= screen["width"], (key, one)
@@ -60,7 +72,7 @@ def assert_fits(page, key):
         for other in texts[:place]:
             across = min(one["right"], other["right"]) - max(one["left"], other["left"])
             down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-            assert min(across, down) < 1, (key, one["text"], other["text"])
+            assert min(across, down) < one["size"] / 4, (key, one["text"], other["text"])
 
 
 def awkward_study():
@@ -95,14 +107,14 @@ def awkward_study():
     return study
 
 
-@pytest.mark.parametrize("kind", ["class", "awkward"])
+@pytest.mark.parametrize("kind", ["en", "de", "awkward"])
 def test_every_slide_fits_both_screens(make_study, projector, kind):
-    if kind == "class":
+    if kind != "awkward":
         keys = {"sizes": [4, 10, 25], "tasks": ["SSD", "SWD"], "filler_questions": 0}
-        study = make_study(preset="class", rehearsal=True, **keys)
+        study = make_study(preset="class", rehearsal=True, language=kind, **keys)
     else:
         study = awkward_study()
-    simulate(study, 12 if kind == "class" else 6, "forgetful")
+    simulate(study, 6 if kind == "awkward" else 12, "forgetful")
     blocks_of(study).filter(task="SWD").update(description="Mm 😀 радость " * 40, picked=True)
     revealing.reveal(study, by="test")
     projector.goto(f"/studies/{study.slug}/slides/")
@@ -111,11 +123,39 @@ def test_every_slide_fits_both_screens(make_study, projector, kind):
         keys = []
         for key in each_slide(projector):
             assert_fits(projector, key)
+            widths = projector.locator(f"{SHOWN} img").evaluate_all("all => all.map(i => i.width)")
+            assert len(set(widths)) <= 1, key  # since size may be the rule
             keys.append(key)
         assert {"SWD-words", "pair", "coin-flips", "machines", "price", "bound"} < set(keys)
     # With every slide laid out, one run of axe reads them all.
     projector.evaluate("document.documentElement.classList.remove('scripted')")
     assert_accessible(projector)
+
+
+def test_the_pdf_s_address_prints_a_slide_to_a_page(make_study, projector):
+    if not shutil.which("pdftotext"):
+        missing("pdftotext")
+    study = make_study(rehearsal=True)
+    simulate(study, 6, "forgetful")
+    revealing.reveal(study, by="test")
+    projector.add_init_script(
+        "print = () => sessionStorage.prints = +(sessionStorage.prints ?? 0) + 1"
+    )
+    projector.goto(f"{revealing.shared_path(study)}?download=pdf")
+    projector.reload()
+    assert projector.evaluate("sessionStorage.prints") == "1"
+    projector.get_by_role("button", name="PDF").click()
+    assert projector.evaluate("sessionStorage.prints") == "2"
+
+    headlines = projector.locator("[data-slide] h2").all_text_contents()
+    for paper in {"prefer_css_page_size": True}, {"format": "A4"}:
+        pdf = projector.pdf(**paper)
+        text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
+        pages = [" ".join(page.split()) for page in text.stdout.decode().split("\f")[:-1]]
+        for headline, page in zip(headlines, pages, strict=True):
+            assert headline in page
+            assert "Simulated students" in page
+            assert "Full screen" not in page
 
 
 def test_keys_taps_and_notes_move_the_slides_and_a_withdrawal_leaves_them(make_study, projector):
@@ -192,7 +232,7 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
     projector.locator("#reveal").click()
     projector.wait_for_url("**/slides/**")
     shown = {
-        key: " ".join(projector.locator(f"{SHOWN} text").all_text_contents())
+        key: " ".join(projector.locator(SHOWN).inner_text().split())
         for key in each_slide(projector)
     }
     assert list(shown)[-1] == "not-told" or "not-told" not in shown
@@ -224,13 +264,11 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
     assert re.search(r"\d+%", shown["machines"])[0] == f"{right:.0%}"
 
     # The dots' heights, against the axis that the chart draws from 0 to 100%.
-    lines = projector.locator("#coin-flips path").evaluate_all(
-        "l => l.map(p => p.getAttribute('d'))"
-    )
-    bottom, _, top = (float(line.split()[-1]) for line in lines[:3])
-    [dots] = [re.findall(r"([\d.]+)h", line) for line in lines if "h" in line]
-    heights = sorted((bottom - float(y)) / (bottom - top) for y in dots)
-    assert heights == pytest.approx(sorted(map(fmean, flips.values())), abs=0.001)
+    projector.goto("/studies/small/slides/#coin-flips")
+    top, _, _, _, bottom = (at.bounding_box()["y"] for at in projector.locator(".axis > *").all())
+    dots = [dot.bounding_box() for dot in projector.locator(".dots i").all()]
+    heights = sorted((bottom - dot["y"] - dot["height"] / 2) / (bottom - top) for dot in dots)
+    assert heights == pytest.approx(sorted(map(fmean, flips.values())), abs=0.005)
 
     studied = defaultdict(set)
     for row in examples:

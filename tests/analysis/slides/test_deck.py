@@ -1,33 +1,24 @@
 """Which slides a class gets, and what they must not give away."""
 
-import io
 import math
 import re
-from xml.etree import ElementTree
 
 import pytest
 from django.test import Client
 from django.urls import reverse
-from pypdf import PdfReader
 
 from analysis.queries import blocks_of
 from analysis.simulated import simulate
 from analysis.slides import deck
 from analysis.slides.deck import deck_of
-from questionnaire.models import Participant
+from questionnaire.models import ConsentText, Participant
 from questionnaire.studies import revealing
 from tests.support.sitting import move, sit
+from tests.support.slides import slide_markup, slide_text, slide_texts
 from tests.support.students import Student
 
 RULES_ONLY = ["title", "SSS-examples", "SSS-rule", "coin-flips"]
-
-
-def by_key(study):
-    return {slide.key: slide for slide in deck_of(study).slides}
-
-
-def drawn(slide):
-    return " ".join(ElementTree.fromstring(slide.svg).itertext())
+DOT = "<i>"
 
 
 def class_of(study, students):
@@ -39,22 +30,44 @@ def test_under_five_students_get_the_rules_and_no_answers(make_study, students):
     study = make_study()
     class_of(study, students)
     blocks_of(study).update(picked=True)
-    slides = by_key(study)
+    slides = slide_markup(study)
     assert list(slides) == RULES_ONLY
-    assert not any("%" in drawn(slide) or "data-dots" in slide.svg for slide in slides.values())
+    assert not any("%" in slide or DOT in slide for slide in slides.values())
 
 
-def test_no_number_rests_on_fewer_than_three_students(make_study):
+def test_no_slide_gives_away_a_size_with_too_few_students(make_study):
     study = make_study(sizes=[4, 8], probes=4)
     class_of(study, 6)
-    sizes = list(study.draws.values_list("n", flat=True))
-    shared_by_four, of_one_pair = sorted(set(sizes), key=sizes.count, reverse=True)
-    slides = by_key(study)
-    assert " or " not in drawn(slides["SSS-result"])  # the mean would give the pair's size away
-    for key, wording in ("coin-flips", "{} labels"), ("bound", "n = {}"):
-        assert wording.format(shared_by_four) in drawn(slides[key])
-        assert wording.format(of_one_pair) not in drawn(slides[key])
-    assert "price" not in slides  # each kind of item has only two students at a size
+    slides = slide_texts(study)
+    # Four students had one size and two had the other. The mean and the four would tell the two.
+    [right] = re.findall(r"got (\d+)% of new", slides["SSS-result"])[:1]
+    errors = set(re.findall(r"class’s error:? (\d+)%", slides["bound"]))
+    assert errors == {str(100 - int(right))}
+    assert " or " not in slides["SSS-result"]
+    assert re.findall(r"\S+ labels R", slides["coin-flips"]) == ["4–8 labels R"]
+    assert "price" not in slides
+
+
+def test_no_slide_shows_the_answers_of_one_whose_consent_did_not_mention_it(make_study):
+    study = make_study(probes=6)
+    students = class_of(study, 6)
+    older = ConsentText.objects.create(text="As 1.0.0 stored it.", mentions_reveal=False)
+    Participant.objects.filter(pk__in=[each.pk for each in students[::2]]).update(consent=older)
+    slides = slide_markup(study)
+    assert "pair" not in slides
+    assert DOT not in slides["coin-flips"]
+    assert "R = " in slide_text(slides["coin-flips"])
+    assert "6 students" in slide_text(slides["title"])
+
+
+def test_the_pair_is_one_in_which_both_agreed_to_be_shown(make_study):
+    study = make_study(tasks=["SNS"], probes=6, sampling="distinct")
+    *others, reduced, full = class_of(study, 8)
+    older = ConsentText.objects.create(text="As 1.0.0 stored it.", mentions_reveal=False)
+    Participant.objects.filter(pk__in=[each.pk for each in others]).update(consent=older)
+    shown = set(slide_texts(study)["pair"].split())
+    assert reduced.seat.draw == full.seat.draw
+    assert shown >= set(full.blocks.get(task="SNS").examples["items"])
 
 
 @pytest.mark.parametrize(
@@ -70,32 +83,34 @@ def test_no_number_rests_on_fewer_than_three_students(make_study):
 def test_the_design_decides_the_slides(make_study, keys, present, absent):
     study = make_study(rehearsal=True, **keys)
     simulate(study, 6, "oracle")
-    slides = by_key(study)
+    slides = slide_texts(study)
     assert set(present.split()) <= set(slides)
     assert not set(absent.split()) & set(slides)
-    for slide in slides.values():
-        assert slide.notes
-        assert "Simulated students: these answers are made up" in drawn(slide)
+    assert all(slide.notes for slide in deck_of(study).slides)
+    assert all("Simulated students: these answers are made up" in text for text in slides.values())
     if "pair" in slides:
-        assert "They agreed on every question." in slides["pair"].spoken
+        assert "They agreed on every question." in slides["pair"]
 
 
 def test_a_class_of_machines_scores_as_that_machine_does(make_study):
     study = make_study(rehearsal=True, preset="precise", sizes=[12], rademacher=["RS"])
     simulate(study, 12, "threshold")
-    slides = by_key(study)
-    people, one_cut, *_ = re.findall(r"\d+%", slides["machines"].spoken[0])
+    slides = slide_texts(study)
+    people, one_cut, *_ = re.findall(r"\d+%", slides["machines"])
     assert people == one_cut
-    people, one_cut = re.findall(r"\d+%", slides["coin-flips"].spoken[0])
+    people, one_cut = re.search(
+        r"The class (\d+%); A machine (\d+%)", slides["coin-flips"]
+    ).groups()
     assert people == one_cut
-    assert slides["coin-flips"].svg.count("h.1") == 12
-    assert slides["stability"].spoken[1].startswith("People, same examples: 0%")
+    assert slide_markup(study)["coin-flips"].count(DOT) == 12
+    assert "People, same examples 0%" in slides["stability"]
     # 321 shapes have 642 cuts, 321 × 320 + 2 ranges, and 2^321 labellings.
     counts = {"One cut": 642, "One range": 321 * 320 + 2, "Perfect memory": 2**321}
     for name, rules in counts.items():
-        assert f"{name}: {math.ceil(math.log(rules * 20) / 0.1):,}" in slides["price"].spoken
-    assert f"Bound at n = 12: {math.log(642 * 20) / 12:.0%}" in slides["bound"].spoken
-    assert slides["bound"].headline == "With 12 examples, the bound is no better than guessing"
+        needed = math.ceil(math.log(rules * 20) / 0.1)
+        assert re.search(rf"{name} \d+% {needed:,} ", slides["price"])
+    assert f"Bound at n = 12 {math.log(642 * 20) / 12:.0%}" in slides["bound"]
+    assert "With 12 examples, the bound is no better than guessing" in slides["bound"]
 
 
 def test_a_withdrawal_or_an_exclusion_shows_at_once_and_a_late_answer_never(make_study):
@@ -106,11 +121,11 @@ def test_a_withdrawal_or_an_exclusion_shows_at_once_and_a_late_answer_never(make
     before = deck_of(study)
     move(slow, "done")
     assert deck_of(study).version == before.version
-    assert before.slides[0].spoken == ["6 students, 36 answers"]
+    assert "6 students, 36 answers" in slide_texts(study)["title"]
     leaver.client.post(f"{leaver.address}/withdraw")
-    assert deck_of(study).slides[0].spoken == ["5 students, 30 answers"]
+    assert "5 students, 30 answers" in slide_texts(study)["title"]
     Participant.objects.filter(pk=others[0].pk).update(excluded=True)
-    assert list(by_key(study)) == RULES_ONLY
+    assert list(slide_texts(study)) == RULES_ONLY
 
 
 def test_the_read_only_link_holds_no_notes_is_computed_once_and_can_be_ended(
@@ -122,17 +137,11 @@ def test_the_read_only_link_holds_no_notes_is_computed_once_and_can_be_ended(
     address, slides = revealing.shared_path(study), deck_of(study).slides
     monkeypatch.setattr(deck, "ClassResults", None)  # a second computation would fail
 
-    html = hall.get(address).text
-    assert all(slide.svg in html for slide in slides)
-    assert "/studies/" not in html
-    reply = hall.get(address, {"download": "pdf"})
-    assert reply["Content-Disposition"] == 'attachment; filename="small-slides.pdf"'
-    pages = PdfReader(io.BytesIO(reply.content)).pages
-    texts = ["".join(page.extract_text().split()) for page in pages]
-    for slide, page, text in zip(slides, pages, texts, strict=True):
-        assert "".join(slide.headline.split()) in text
-        assert bool(page.images) == bool(slide.pictures)
-        assert not any(note in html or "".join(note.split()) in text for note in slide.notes)
+    for query in {}, {"download": "pdf"}:
+        html = hall.get(address, query).text
+        assert all(slide.body in html for slide in slides)
+        assert not any(note in html for slide in slides for note in slide.notes)
+        assert "/studies/" not in html
 
     revealing.end_link(study, by="test")
     for query in {}, {"download": "pdf"}:

@@ -1,6 +1,7 @@
 """A description reaches a slide only when a researcher has read and picked it."""
 
 import re
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -37,7 +38,8 @@ def press(study, client):
 
 
 def quoted(study):
-    return [text for s in deck_of(study).slides if s.key == "SSS-words" for text in s.spoken]
+    body = "".join(slide.body for slide in deck_of(study).slides if slide.key == "SSS-words")
+    return list(map(unescape, re.findall(r"<blockquote[^>]*>([^<]*)</blockquote>", body)))
 
 
 def test_picked_words_come_and_go_and_stay_text(study, press, client):
@@ -47,7 +49,6 @@ def test_picked_words_come_and_go_and_stay_text(study, press, client):
     assert quoted(study) == ['“<script>alert("x")</script> & spiky”', "“round”"]
     address = reverse("slides", args=[study.slug])
     assert "<script>alert" not in client.get(address).text
-    assert client.get(address, {"download": "pdf"}).content.startswith(b"%PDF")
     press("spiky", "drop")
     assert quoted(study) == ["“round”"]
 
