@@ -1,15 +1,18 @@
 """The manual's links and examples. Pages with Python examples have tests beside their code."""
 
 import re
+import shlex
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
+from humanlab.cli import main
 from humanlab_core.readers.study_file import read_study_file
 from tests.support.builder import norms
-from tests.support.site import ROOT, Site
+from tests.support.site import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -34,40 +37,41 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(path), target
 
 
-# What the pages take for granted: simulated studies under the names that they use.
-STUDIES = """
-for slug in genova genova-2025 genova-2026 leiden; do
-  printf 'slug = "%s"\\ntitle = "T"\\nrehearsal = true\\nsizes = [3]\\n' $slug > $slug.toml
-  if [ $slug != genova ]; then humanlab createstudy $slug.toml; fi
-done
-"""
-FILLED = """
-humanlab shell -c "
-from analysis.simulated import simulate
-for study in Study.objects.exclude(slug='trial'): simulate(study, 6, 'noisy')"
-humanlab export leiden --out leiden.zip
-"""
-
-
 def commands(page):
-    """Those that need a running server have their own tests, as do the theory's and replay's."""
+    """Those that need a running server or a language model have tests of their own."""
     lines = (line for block in examples(f"docs/{page}.md", "sh") for line in block.splitlines())
-    found = [line for line in lines if re.match(r"humanlab (?!serve|.*--url)|printf", line)]
+    found = [line for line in lines if re.match(r"humanlab (?!serve|.*(--url|chat:))|printf", line)]
     assert found
-    return "\n".join(found).replace("--students 307", "--students 4")
+    return [line.replace("--students 307", "--students 4") for line in found]
 
 
-def test_the_commands_run_as_written(tmp_path):
-    (tmp_path / "norms.csv").write_text(norms())
-    pages = "data", "results", "groups", "materials", "planning", "first-class", "deploying"
-    script = [
-        f'humanlab() {{ "{sys.executable}" "{ROOT / "manage.py"}" "$@"; }}',
-        *(commands("commands"), STUDIES, commands("study-file"), FILLED, *map(commands, pages)),
-    ]
-    environment = Site(tmp_path).environment
-    subprocess.run(["sh", "-exc", "\n".join(script)], cwd=tmp_path, env=environment, check=True)
+def test_the_commands_run_as_written(transactional_db, tmp_path, monkeypatch):
+    def run(*lines):
+        for line in lines:
+            if line.startswith("humanlab"):
+                monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))
+                main()
+            else:
+                subprocess.run(line, shell=True, check=True)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    # What the pages take for granted: some files, and simulated studies under their names.
+    Path("norms.csv").write_text(norms())
+    Path("models.py").write_text("from sklearn.svm import SVC\nmodel = SVC()")
+    run(*commands("commands"))
+    for slug in "genova", "genova-2025", "genova-2026", "leiden":
+        keys = f'slug = "{slug}"\ntitle = "T"\nrehearsal = true\nsizes = [3]\ntasks = ["SSS"]'
+        Path(f"{slug}.toml").write_text(keys)
+        run(*commands("study-file") if slug == "genova" else [f"humanlab createstudy {slug}.toml"])
+        run(f"humanlab simulate {slug} --students 6 --learner noisy")
+    run("humanlab export leiden --out leiden.zip")
+
+    pages = "data results groups materials planning replay first-class deploying"
+    for page in pages.split():
+        run(*commands(page))
     for figure in "trial", "genova", "groups":
-        assert (tmp_path / f"{figure}.pdf").read_bytes().startswith(b"%PDF")
+        assert Path(f"{figure}.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_planning_pages_python_runs(capsys):

@@ -49,6 +49,7 @@ def test_one_press_makes_the_next_class_with_the_same_admins(client, taught, sig
 def test_a_researcher_cannot_make_herself_admin_of_the_next_class(client, taught, sign_in):
     study = taught("course", 1)
     sign_in(study, "researcher")
+    assert "Teach it again" not in buttons(client, study)
     assert client.post("/studies/course/teach-again/").status_code == 403
     assert Study.objects.count() == 1
 
