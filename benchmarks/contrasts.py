@@ -36,7 +36,7 @@ Effects = dict[str | None, float]  # by task
 
 
 def shifted(trials: Trials, measure: str, size: float, rng: np.random.Generator) -> Trials:
-    """The same effect in every block or pair, which is what the planner supposes."""
+    """The same effect in every block or pair."""
     if measure == "stability":
         probes = Groups(trials.kind, trials.draw, trials.task, trials.n, trials.probe)
         good = ~probes.mixed(trials.response == 1)[probes.of_row]
@@ -129,7 +129,10 @@ def planted(
     spec: Spec, large: Sequence[Trials], plants: Mapping[str, Plant], studies: int
 ) -> Iterator[tuple[bool, float]]:
     """Plants the planner's smallest difference. Yields whether estimates hold, and the power."""
-    sizes = {each.measure: each.difference or 0 for each in detectable_differences(spec, STUDENTS)}
+    sizes = {
+        each.measure: each.difference or 0
+        for each in detectable_differences(spec, STUDENTS, learner="noisy")
+    }
     amounts = {
         (measure, name): amount_for(large, plant, measure, sizes[measure])
         for name, plant in plants.items()
@@ -172,9 +175,8 @@ def different(studies: int) -> bool:
     spec = study_design(preset="class", conditions=CONDITIONS)
     large = list(classes(spec, STUDENTS_A_BATCH, "noisy", TRUTH_BATCHES, (TRUTH,)))
     found = list(planted(spec, large, {"the same for all": shifted}, studies))
-    # These change the students' spread too, so the planner's power is not expected of them.
-    list(planted(spec, large, OTHER_PLANTS, studies // 4))
-    return all(holds and abs(power - POWER) <= POWER_WITHIN for holds, power in found)
+    found += planted(spec, large, OTHER_PLANTS, studies // 4)
+    return all(holds and power >= POWER - POWER_WITHIN for holds, power in found)
 
 
 def main() -> int:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from math import sqrt
-from statistics import NormalDist, fmean, variance
+from statistics import NormalDist, fmean, stdev
 
 from humanlab_core.design import value_checks as checks
 from humanlab_core.design.materials import Materials, assemble_materials
@@ -22,6 +22,8 @@ POWER = 0.8
 WORK = 1_500_000
 FEWEST_CLASSES, MOST_CLASSES = 40, 160
 ENOUGH_INTERVALS = 0.9
+# What each tested measure is for students who know everything, and for those who only guess.
+EXTREMES = {"stability": (0, 0.5), "error_both": (0, 0.5), "rademacher": (1, 0)}
 LIMITS = {
     "students": CHECKS["expected_students"],
     "conditions": checks.Whole(2, 6),
@@ -31,7 +33,7 @@ LIMITS = {
 
 @dataclass(frozen=True)
 class Detectable:
-    """A true `difference` from the first condition gets a verdict with the chance `power`.
+    """A true `difference` from the first condition gets a verdict with at least the chance `power`.
 
     It is None where the class is too small to detect any.
     """
@@ -55,8 +57,8 @@ def detectable_differences(
     Conditions that do not differ are simulated, and contrasted as `analyse` would. A true
     difference d moves the interval by d, so it is detected if d exceeds the distance from 0 to
     the interval's far end. The answer is that distance's 80th percentile, by a normal curve.
-    So the condition is taken to move all students alike. One that moves only some adds to their
-    spread, and is found less often.
+    A condition that moves only some students adds to their spread, so the answer is then raised
+    by `_if_only_some_move`.
 
     >>> from humanlab import study_design
     >>> found = detectable_differences(study_design(preset="class"), 90)
@@ -86,8 +88,10 @@ def detectable_differences(
     confidence = corrected_confidence(len(measures) * (conditions - 1))
     # Past the class simulated, differences go as 1/√N.
     shrink = 1 if whole else sqrt(budget.students * conditions / students)
+    # A draw's students disagree together, but each makes their own mistakes.
+    units = {name: draws[0] * (1 if name == "stability" else seats) for name in measures}
     return [
-        Detectable(name, _smallest(first[name], second[name], confidence, shrink))
+        Detectable(name, _smallest(first[name], second[name], confidence, shrink, units[name]))
         for name in measures
     ]
 
@@ -105,7 +109,7 @@ def _overall(
 
 
 def _smallest(
-    first: list[Pooled], second: list[Pooled], confidence: float, shrink: float
+    first: list[Pooled], second: list[Pooled], confidence: float, shrink: float, units: int
 ) -> float | None:
     # A few pairings of the same classes cost little, and steady the answer.
     pairs = [
@@ -121,6 +125,28 @@ def _smallest(
         return None
     # Either condition may be the higher, so both ends count.
     distances = [distance for low, high in ends for distance in (-low, high)]
-    smallest = shrink * (fmean(distances) + NormalDist().inv_cdf(POWER) * sqrt(variance(distances)))
+    error = shrink * stdev(distances)
+    if_all_move = shrink * fmean(distances) + NormalDist().inv_cdf(POWER) * error
+    mean = fmean(pool.estimate for pool in first)
+    reach = max(abs(extreme - mean) for extreme in EXTREMES[first[0].measure])
+    smallest = _if_only_some_move(if_all_move, error, reach, units)
     least, most = MEASURES[first[0].measure].range
     return smallest if smallest < most - least else None
+
+
+def _if_only_some_move(if_all_move: float, error: float, reach: float, units: int) -> float:
+    """The difference d that is as detectable when it comes from a few units that move by `reach`.
+
+    A share d / reach of a condition's units then moves, which adds at most d (reach − d) / units
+    to the contrast's variance, `error`². The detectable difference grows as the standard error:
+
+        d² = if_all_move² (1 + d (reach − d) / (units × error²)).
+
+    >>> round(_if_only_some_move(0.1, error=0.03, reach=0.3, units=45), 3)
+    0.124
+    """
+    if if_all_move >= reach or not error:
+        return if_all_move
+    weight = (if_all_move / error) ** 2 / units
+    half = weight * reach / 2
+    return (half + sqrt(half**2 + (1 + weight) * if_all_move**2)) / (1 + weight)

@@ -19,9 +19,13 @@ from humanlab_core.stats.effects import FEWEST_UNITS, LEAST_CHANGE
 from humanlab_core.stats.intervals import interval
 from humanlab_core.stats.measures import MEASURES
 
+# The formulas leave out the analysis's allowance for lopsided data, and that rules differ in their
+# spread. Whole simulations come out up to about this much wider, so what she is told includes it.
+ALLOWANCE = 1.15
+
 
 def cell_margin(measure: str, spec: Spec, students: int) -> float:
-    """Half the 95% interval of one task at one size."""
+    """Half the 95% interval of one task at one size. It only compares designs."""
     units = _units_a_task(measure, spec, students) / len(spec.sizes)
     if units < 2:
         return inf
@@ -40,7 +44,8 @@ def task_margin(measure: str, spec: Spec, students: int) -> float:
     mean, variance, shared = spread_of(measure, spec)
     clusters = min(units, students)
     variance = shared + (variance - shared) * clusters / units
-    return _margin(measure, mean, variance, clusters, clusters * (1 - len(spec.sizes) / units))
+    df = clusters * (1 - len(spec.sizes) / units)
+    return ALLOWANCE * _margin(measure, mean, variance, clusters, df)
 
 
 def gap_between_rules(spec: Spec, students: int) -> float:
@@ -50,7 +55,7 @@ def gap_between_rules(spec: Spec, students: int) -> float:
         return inf
     _, variance, shared = spread_of("error_both", spec)
     error = max(sqrt(2 * (variance - shared) / draws), LEAST_CHANGE / draws)
-    return detectable(error, draws - 1, 0.05 / comb(len(spec.tasks), 2))
+    return ALLOWANCE * detectable(error, draws - 1, 0.05 / comb(len(spec.tasks), 2))
 
 
 def fall_in_error(spec: Spec, students: int) -> float:
@@ -62,7 +67,7 @@ def fall_in_error(spec: Spec, students: int) -> float:
     of_a_draw = shared + (variance - shared) / len(spec.tasks)
     doublings = np.log2(spec.sizes)
     error = float(np.ptp(doublings)) * sqrt(of_a_draw / (draws * doublings.var()))
-    return detectable(error, draws - 2, 1 - CONFIDENCE)
+    return ALLOWANCE * detectable(error, draws - 2, 1 - CONFIDENCE)
 
 
 def _draws(spec: Spec, students: int) -> int:

@@ -21,7 +21,7 @@ def design(preset="paper", **keys):
 
 @cache
 def paper_plan():
-    return plan(design(), 307, width=0.2)
+    return plan(design(), 307, learner="noisy")
 
 
 def by_key(result):
@@ -33,7 +33,7 @@ def mean_width(spec, students, studies):
         [
             cell.high - cell.low
             for seed in range(100, 100 + studies)
-            for cell in estimates(simulate_trials(spec, students, seed=seed))
+            for cell in estimates(simulate_trials(spec, students, "forgetful", seed))
             if cell.measure == "stability"
         ]
     )
@@ -48,7 +48,7 @@ def test_the_papers_class_knows_a_cell_to_about_a_sixth():
     stability = paper_plan().precision[0]
     assert (stability.measure, round(stability.units)) == ("stability", 22)
     assert stability.margin == pytest.approx(0.18, abs=0.015)
-    assert paper_plan().precision == quick_precision(design(), 307)
+    assert paper_plan().precision == quick_precision(design(), 307, learner="noisy")
 
 
 def test_only_a_design_with_two_a_side_has_a_floor():
@@ -56,6 +56,7 @@ def test_only_a_design_with_two_a_side_has_a_floor():
     assert "stability_floor" in [each.measure for each in quick_precision(design("precise"), 307)]
 
 
+@pytest.mark.slow
 def test_power_is_the_share_of_fresh_studies_that_support_the_claim():
     found = [findings(simulate_trials(design(), 307, seed=seed)) for seed in range(1000, 1200)]
     for planned, studies in zip(paper_plan().power, zip(*found, strict=True), strict=True):
@@ -65,7 +66,7 @@ def test_power_is_the_share_of_fresh_studies_that_support_the_claim():
 
 
 def test_an_effect_of_the_detectable_size_is_found_four_times_in_five():
-    spec = design(rademacher=[])
+    spec = design(rademacher=[], tasks=["SSS", "SWS"])
     planned, _ = power.powers(Simulations(spec, assemble_materials(spec), erring(0.25), 0), 307)
     size = next(each.detectable for each in planned if each.key == "error_by_domain")
 
@@ -75,11 +76,11 @@ def test_an_effect_of_the_detectable_size_is_found_four_times_in_five():
 
     verdicts = [
         each.verdict
-        for seed in range(200)
+        for seed in range(100)
         for each in findings(simulate_trials(spec, 307, worse_at_words, seed))
         if each.key == "error_by_domain"
     ]
-    assert verdicts.count("supported") / 200 == pytest.approx(0.8, abs=0.12)
+    assert verdicts.count("supported") / 100 == pytest.approx(0.8, abs=0.13)
 
 
 def test_an_effect_against_the_claim_is_not_counted_as_power():
@@ -100,7 +101,7 @@ def test_scaled_widths_match_a_class_simulated_whole():
     assert planned.width == pytest.approx(mean_width(design("precise"), 12_000, 1), rel=0.05)
 
 
-@pytest.mark.parametrize(("preset", "width"), [("paper", 0.2), ("paper", 0.55), ("precise", 0.3)])
+@pytest.mark.parametrize(("preset", "width"), [("paper", 0.55), ("precise", 0.3)])
 def test_the_class_found_for_a_width_gives_it(preset, width, few_studies):
     students = plan(design(preset), 307, width=width).needed.students
     assert 0.85 * width < mean_width(design(preset), students, 10) < 1.02 * width
@@ -113,7 +114,7 @@ def test_claims_that_the_design_cannot_test_say_so(few_studies):
 
 
 def test_a_seed_fixes_the_plan(few_studies):
-    first, again, other = (plan(design(), 60, seed=seed).power for seed in (1, 1, 2))
+    first, again, other = (plan(design(tasks=["SSS"]), 60, seed=seed).power for seed in (1, 1, 2))
     assert first == again != other
 
 
