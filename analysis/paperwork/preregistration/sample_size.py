@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from analysis.paperwork.preregistration.document import Bullets, Heading, Part, Table, ToFill
 from analysis.paperwork.preregistration.inference import Analysis
-from analysis.planning.form import LEARNER
 from analysis.planning.views import remembered_plan
 from humanlab_core.errors import InputError
+from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.planner.plans import Plan
 from humanlab_core.planner.power import WANTED_POWER
 from humanlab_core.reporting.claims import Claim
@@ -32,7 +32,9 @@ def sample_size(study: Study, analysis: Analysis) -> Iterator[Part]:
         "looking more than once. Only the results after it has closed count."
     )
     try:
-        plan = remembered_plan(json.dumps(spec.as_dict()), study, study.revision, LEARNER, None)
+        plan = remembered_plan(
+            json.dumps(spec.as_dict()), study, study.revision, DEFAULT_LEARNER, None
+        )
     except InputError as error:
         yield ToFill(f"Justify this number. The planner could not: {error}")
         return
