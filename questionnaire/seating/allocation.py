@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
@@ -50,15 +50,16 @@ def join(
     times = dict.fromkeys(("joined_at", "step_started_at", "silent_since"), now)
     with short_transaction():
         study = lock_study(study.pk)
-        if known := already_joined(study, token, recruiter_id):
-            return known
-        if recruiter_id and has_withdrawn(study, recruiter_id):
-            raise HasWithdrawn
-        if Tombstone.objects.filter(pk=tombstones.of_erased_link(token)).exists():
-            raise LinkErased
+        if needs_a_closer_look(study, token, recruiter_id, now):
+            if known := already_joined(study, token, recruiter_id):
+                return known
+            if recruiter_id and has_withdrawn(study, recruiter_id):
+                raise HasWithdrawn
+            if Tombstone.objects.filter(pk=tombstones.of_erased_link(token)).exists():
+                raise LinkErased
+            release_abandoned_seats(study, now)
         if study.state != Study.State.OPEN:
             raise NotJoinable
-        release_abandoned_seats(study, now)
         student = Participant.objects.create(
             study=study,
             seat=take_vacant_seat(study, seen_draws),
@@ -73,11 +74,42 @@ def join(
     return student
 
 
+def needs_a_closer_look(study: Study, token: str, recruiter_id: str | None, now: datetime) -> bool:
+    """False if this is surely a newcomer, and no seat can have been abandoned.
+
+    A whole hall queues for the study's lock, and the ORM's checks would hold it half as long again.
+    """
+    barred_id = recruiter_id and tombstones.of_recruiter_id(study, recruiter_id)
+    cutoff = connection.ops.adapt_datetimefield_value(silence.cutoffs(study, now).not_begun)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT 1 FROM questionnaire_participant WHERE token = %s
+            UNION ALL SELECT 1 FROM questionnaire_participant
+                WHERE study_id = %s AND recruiter_id = %s
+            UNION ALL SELECT 1 FROM questionnaire_tombstone WHERE digest IN (%s, %s)
+            UNION ALL SELECT 1 FROM questionnaire_participant
+                WHERE study_id = %s AND holds_seat AND finished_at IS NULL AND silent_since <= %s
+            LIMIT 1
+            """,
+            [
+                token,
+                study.pk,
+                recruiter_id,
+                tombstones.of_erased_link(token),
+                barred_id,
+                study.pk,
+                cutoff,
+            ],
+        )
+        return cursor.fetchone() is not None
+
+
 def already_joined(study: Study, token: str, recruiter_id: str | None) -> Participant | None:
     same_person = Q(token=token)
     if recruiter_id:
         same_person |= Q(study=study, recruiter_id=recruiter_id)
-    return next(iter(Participant.objects.filter(same_person)), None)
+    return Participant.objects.filter(same_person).first()
 
 
 def has_withdrawn(study: Study, recruiter_id: str) -> bool:
