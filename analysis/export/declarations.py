@@ -100,6 +100,12 @@ ABOUT_STUDENTS = [
         {"Block": "responses recall_responses sum_answers confidence"},
     ),
     Stored(
+        "Choices on a page of questions that the student left unsent, until that page is sent",
+        Kept.ANSWERS,
+        Export.PRIVATE,
+        {"Participant": "draft"},
+    ),
+    Stored(
         "How far the student got, how long each step took, how long the page was out of view, "
         "how long the examples were in view, and any study time lost",
         Kept.ANSWERS,

@@ -21,7 +21,7 @@ class Classify(Kind):
     title = "Questions"
     columns: tuple[str, ...] = ("responses", "response_seconds", "classify_seconds")
     stored_as = "responses"  # 1 or -1 for each question
-    timed_as = "response_seconds"  # see static/js/one_by_one.js
+    timed_as = "response_seconds"  # see static/js/student/one_by_one.js
 
     def questions(self, block: BlockPlan) -> Labelled:
         return block.questions
@@ -49,6 +49,17 @@ class Classify(Kind):
         if times and one_by_one(scene.spec):
             reading.answer[self.timed_as] = times
         return reading
+
+    def draft(self, scene: Scene, typed: Form) -> Form:
+        names = numbered("choice", self.questions(scene.block)["items"])
+        kept = {
+            name: typed[name] for name in names if typed.get(name) in scene.block.labels_by_name
+        }
+        if times := read_times(typed.get("answer_seconds", ""), len(names)):
+            kept["answer_seconds"] = ",".join(str(seconds or "") for seconds in times)
+        if typed.get("place") in map(str, range(len(names))):
+            kept["place"] = typed["place"]
+        return kept
 
     def to_store(self, answer: Mapping[str, Any], seconds: float | None) -> Mapping[str, Any]:
         if fit_into(answer.get(self.timed_as, ()), seconds):

@@ -2,7 +2,6 @@
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import Slot, in_a_block, slots
-from humanlab_core.steps.classify import one_by_one
 from humanlab_core.steps.kind import Context, Kind, Reading, Scene
 
 WORDS_A_SECOND = 3
@@ -18,11 +17,7 @@ class Instructions(Kind):
     def page(self, scene: Scene, reading: Reading) -> Context:
         spec = scene.spec
         described = ["describe" in in_a_block(spec, slot) for slot in slots(spec, "full")]
-        return {
-            "one_by_one": one_by_one(spec),
-            "ever_describes": any(described),
-            "always_describes": all(described),
-        }
+        return {"ever_describes": any(described), "always_describes": all(described)}
 
 
 KIND = Instructions()

@@ -100,6 +100,10 @@ class Kind(ABC):
     def read(self, scene: Scene, typed: Form) -> Reading:
         return Reading(typed)
 
+    def draft(self, scene: Scene, typed: Form) -> Form:
+        """What is kept of a form that was left unsent, to fill in the page when it next shows."""
+        return {}
+
     def to_store(self, answer: Mapping[str, Any], seconds: float | None) -> Mapping[str, Any]:
         """The answer, less anything that the `seconds` which the step took show to be false."""
         return answer

@@ -63,6 +63,7 @@ class Participant(models.Model):
 
     step = models.PositiveSmallIntegerField(default=0)  # an index into design.timeline.steps
     step_started_at = models.DateTimeField()
+    draft = models.JSONField(null=True)  # unsent taps on that step; see steps/drafts.py
     silent_since = models.DateTimeField()  # the last answer, or the end of a running study clock
     finished_at = models.DateTimeField(null=True)
     late = models.BooleanField(default=False)  # had not finished when the rules were first shown

@@ -16,6 +16,7 @@ from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.spec_parsing import CHECKS, SpecError
 from humanlab_core.design.timeline import SIDES
 from humanlab_core.errors import InputError
+from humanlab_core.steps.kind import Form, Reading, Scene
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.builder import inputs
 from questionnaire.models import Study
@@ -85,6 +86,12 @@ def parts(form: PreviewForm) -> list[tuple[str, list[tuple[str, str]]]]:
     return found
 
 
+def read(screen: Screen, typed: Form) -> Reading:
+    """As a student's form is read. A preview may skip any page, but a wrong answer is explained."""
+    plan = screen.block.plan if screen.block else None
+    return screen.step.plugin.read(Scene(screen.spec.in_condition(screen.condition), plan), typed)
+
+
 @csrf_exempt  # as the students' forms are; a POST here changes nothing
 @study_view()
 def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
@@ -100,7 +107,9 @@ def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
         spec = replace(study.spec, decline_url=study.spec.decline_url and way_out)
         return HttpResponse(render_student_page("declined", spec, context))
     if request.method == "POST":
-        return redirect(form.address("preview_step", page + 1))
+        if page == 0 or not (reading := read(screens[page - 1], request.POST.dict())).was_wrong:
+            return redirect(form.address("preview_step", page + 1))
+        screens[page - 1] = replace(screens[page - 1], reading=reading)
     if page == 0:
         context["consent"] = study.consent
         return HttpResponse(render_student_page("consent", study.spec, context))

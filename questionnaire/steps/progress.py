@@ -89,12 +89,18 @@ def locate(token: str) -> Position:
 
 
 def submit(
-    position: Position, answer: Mapping[str, Any], *, now: datetime, report: PageReport = NO_REPORT
+    position: Position,
+    answer: Mapping[str, Any],
+    *,
+    now: datetime,
+    report: PageReport = NO_REPORT,
+    by_its_page: bool = True,
 ) -> Position:
     """Store `answer`, as the step's kind has read it, and move one step on.
 
     Gives the next position, and uses up this one. A study clock that is still running holds the
-    student where they are, unless the design lets them leave early. Raises `Overtaken`.
+    student where they are, unless the design lets them leave early. One that has run out is
+    stopped by any request, and so not always `by_its_page`. Raises `Overtaken`.
     """
     allocation.seat_before_beginning(position.participant, now)
     allocation.move_past_idle_joins(position.participant)
@@ -105,7 +111,9 @@ def submit(
     ended_at = min(now, position.deadline) if step.on_the_clock else now
     seconds = seconds_taken(position, ended_at, report)
     answer = step.plugin.to_store(answer, seconds)
-    values = {**answer, f"{step.kind}_seconds": seconds} | viewing_times(position, seconds, report)
+    overrun = None if by_its_page else (now - ended_at).total_seconds()
+    values = {**answer, f"{step.kind}_seconds": seconds}
+    values |= viewing_times(position, seconds, report, overrun)
     changes = step_forward(position, ended_at)
     # A sum that comes after the reveal must not exclude the answers that came before it.
     if not position.participant.late and (wrong := step.plugin.wrong_sums(position.scene, answer)):
@@ -121,7 +129,9 @@ def seconds_taken(position: Position, ended_at: datetime, report: PageReport) ->
     return by_page
 
 
-def viewing_times(position: Position, seconds: float | None, report: PageReport) -> Changes:
+def viewing_times(
+    position: Position, seconds: float | None, report: PageReport, overrun: float | None
+) -> Changes:
     """What the end of this step tells about the time for which the block was in view."""
     block, changes = position.block, {}
     if block is None:
@@ -131,7 +141,7 @@ def viewing_times(position: Position, seconds: float | None, report: PageReport)
     if position.starts_the_clock:
         return changes | study_time.at_the_start(report)
     if position.step.on_the_clock:
-        changes |= study_time.at_the_end(block, seconds)
+        changes |= study_time.at_the_end(position.spec, block, seconds, overrun)
     elif not position.has_studied():
         return changes
     return changes | study_time.as_reported(position.spec, block, report)
@@ -139,7 +149,7 @@ def viewing_times(position: Position, seconds: float | None, report: PageReport)
 
 def step_forward(position: Position, now: datetime) -> Changes:
     index = position.participant.step + 1
-    changes: Changes = {"step": index, "step_started_at": now, "silent_since": now}
+    changes: Changes = {"step": index, "step_started_at": now, "silent_since": now, "draft": None}
     if position.starts_the_clock:
         changes["silent_since"] += timedelta(seconds=position.spec.study_seconds)
     if index == len(position.timeline) - 1:

@@ -16,7 +16,7 @@ from questionnaire.studies.texts import debrief_text
 
 # A name that is missing from the context costs a template far more than one that is empty.
 UNSET = dict.fromkeys(
-    ("address", "code", "part", "errors", "preview", "printed", "changed", "late")
+    ("address", "code", "part", "errors", "preview", "printed", "changed", "late", "not_saved")
 )
 
 

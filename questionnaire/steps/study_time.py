@@ -2,7 +2,8 @@
 
 Only the page can know, so its report decides. The study time is seen, hidden (the screen was
 off, or on something else) or lost (the examples were not on the page at all). With no report
-these stay null, and the block counts unless the server knows that the examples were kept away.
+these stay null, and the block counts unless the server knows that the examples were kept away, or
+the page did not last to the end of their time.
 
 While the clock runs, `study_lost_seconds` is what the server knows so far, and null until the
 examples go out. `study_seen_seconds` is then 0 if the page that started the clock will report.
@@ -42,12 +43,17 @@ def kept_away(spec: Spec, block: Block, seconds: float) -> Changes:
     return {"study_lost_seconds": lost, "spoilt": block.spoilt or lost > tolerated_seconds(spec)}
 
 
-def at_the_end(block: Block, seconds: float | None) -> Changes:
-    """The verdict when the clock stops after `seconds`, which a report then overrules."""
+def at_the_end(spec: Spec, block: Block, seconds: float | None, overrun: float | None) -> Changes:
+    """The verdict when the clock stops after `seconds`, which a report then overrules.
+
+    `overrun` is None if the examples' own page stopped it. Otherwise it is how long after the
+    deadline some other request did.
+    """
     if block.study_lost_seconds is None:  # the examples never went out
         return {"study_seen_seconds": 0, "study_lost_seconds": seconds, "spoilt": True}
-    # A page that was timing the examples, and says nothing at the end, has been closed.
-    page_is_gone = block.study_seen_seconds is not None
+    # With no script, a reload just as the time ends is no sign that the page had gone.
+    had_script = block.study_seen_seconds is not None
+    page_is_gone = overrun is not None and (had_script or overrun > tolerated_seconds(spec))
     return {
         "study_seen_seconds": None,
         "study_lost_seconds": block.study_lost_seconds if block.spoilt else None,

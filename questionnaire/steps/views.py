@@ -10,7 +10,7 @@ from django.utils import timezone
 from humanlab_core.steps.kind import Reading
 from questionnaire.models import Participant
 from questionnaire.seating import browser, recruiters
-from questionnaire.steps import own_result, progress
+from questionnaire.steps import drafts, own_result, page_timer, progress, stale_forms
 from questionnaire.steps.missed_examples import note_closing, note_missed_examples
 from questionnaire.steps.page_report import read_report
 from questionnaire.steps.progress import Position
@@ -21,6 +21,8 @@ from questionnaire.steps.student_pages import (
     sent_by_script,
     student_view,
 )
+
+NOT_SAVED = "not-saved"  # in the address, to carry a notice through a plain form's redirect
 
 
 @student_view
@@ -37,19 +39,23 @@ def step(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
-    participant = position.participant
+    participant, typed = position.participant, request.POST.dict()
     if request.method == "HEAD":
         return HttpResponse()
+    if drafts.FIELD in typed:
+        drafts.keep(position, typed)
+        return HttpResponse(status=204)
     if not (participant.study.takes_answers or position.finished):
         return closed(request, position, now)
+    not_saved = stale_forms.differs_from_stored(position, typed)
     if not answers(request, position):
         note_missed_examples(request, position, now)
-        if request.method == "GET" and "away" in request.GET:
-            return see_other(participant.path)  # or a later reload would count the outage again
         if position.clock_ran_out(now):
-            position = progress.submit(position, {}, now=now)
+            by_its_page = page_timer.has_fired(request, position)
+            position = progress.submit(position, {}, now=now, by_its_page=by_its_page)
+        if request.method == "GET" and request.GET.keys() & {"away", page_timer.MARK}:
+            return onwards(participant)  # or a later reload would bring the same news again
     if answers(request, position):
-        typed = request.POST.dict()
         reading = position.step.plugin.read(position.scene, typed)
         if reading.was_wrong:
             progress.count_wrong_try(position, typed.get("wrong_tries"))
@@ -59,8 +65,8 @@ def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResp
             reading.answer["study_lost_seconds"] = 0  # the examples go out in this very reply
         position = progress.submit(position, reading.answer, now=now, report=read_report(typed))
     if request.method == "POST" and not sent_by_script(request):
-        return onwards(participant)
-    return show(position, now)
+        return onwards(participant, f"?{NOT_SAVED}" if not_saved else "")
+    return show(position, now, not_saved=not_saved or NOT_SAVED in request.GET)
 
 
 def closed(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
@@ -75,9 +81,9 @@ def closed(request: HttpRequest, position: Position, now: datetime) -> HttpRespo
     return page("closed", study.spec, state=study.state, unsaved=unsaved.items(), **context)
 
 
-def onwards(participant: Participant) -> HttpResponse:
+def onwards(participant: Participant, query: str = "") -> HttpResponse:
     """Chrome keeps even `no-store` pages for the Back button, until a cookie changes."""
-    response = see_other(participant.path)
+    response = see_other(participant.path + query)
     response.set_cookie("step", str(participant.step), path="/s/", httponly=True, samesite="Lax")
     return response
 
@@ -87,9 +93,14 @@ def answers(request: HttpRequest, position: Position) -> bool:
     return request.POST.get("step") == str(position.participant.step)
 
 
-def show(position: Position, now: datetime, reading: Reading | None = None) -> HttpResponse:
+def show(
+    position: Position, now: datetime, reading: Reading | None = None, *, not_saved: bool = False
+) -> HttpResponse:
     participant, spec = position.participant, position.spec
-    context = personal(participant) | {"wrong_tries": str(participant.wrong_tries)}
+    context = personal(participant) | {
+        "wrong_tries": str(participant.wrong_tries),
+        "not_saved": not_saved,
+    }
     if position.finished:
         context["retention_days"] = participant.retention_days
         context["completion_link"] = recruiters.completion_link(spec, participant.recruiter_id)
@@ -103,9 +114,11 @@ def show(position: Position, now: datetime, reading: Reading | None = None) -> H
         participant.step,
         position.block,
         seconds_left=min(spec.study_seconds, (position.deadline - now).total_seconds()),
-        reading=reading or Reading(),
+        reading=reading or Reading(participant.draft or {}),
         condition=participant.seat.condition,
     )
+    if position.step.on_the_clock:
+        return page_timer.with_timer(screen, context)
     return HttpResponse(render_screen(screen, context))
 
 

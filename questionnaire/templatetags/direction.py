@@ -7,7 +7,7 @@ from unicodedata import bidirectional
 
 from django import template
 from django.template.defaultfilters import linebreaksbr
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import normalize_newlines
 
@@ -29,6 +29,12 @@ def direction(text: str) -> str:
 
 def of_word(word: str) -> str | None:
     return next((RUNS[kind] for kind in map(bidirectional, word) if kind in RUNS), None)
+
+
+@register.filter
+def isolated(text: str) -> SafeString:
+    """For a user's text inside a line of ours."""
+    return format_html('<span dir="{}">{}</span>', direction(text), linebreaksbr(text))
 
 
 @register.filter

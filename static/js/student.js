@@ -1,197 +1,53 @@
-// Improves the plain forms: sends each step in place and retries, keeps what was typed,
-// runs the study clock, and waits for pictures. The server still owns the step and the time.
+// Improves the plain forms: sends each step in place and retries, and keeps what was typed. The
+// server still owns the step and the time.
+//
+// Its parts, in student/, are plain scripts that share one scope, since an import's address would
+// lack the version that lets browsers keep a file. They only define things. If one is missing,
+// the next line throws, and the page stays a plain form.
+void [remember, keepAwake, awaitPictures, startClock, askInTurn];
 
 const PATIENCE_MS = 2500; // before telling the student that we are waiting
 const GIVE_UP_MS = 20000; // on one attempt, before the next
-const SLOW_PICTURES_MS = 8000;
-const JITTER_MS = 100; // less study time than this is not worth showing
 const REOPENING_MS = 5000; // at most, between a closed study's requests
 const REVEAL_MS = 5000; // at most, between a finished student's requests
 const LESSON_MS = 2 * 3600 * 1000; // after this long, those requests are ten times rarer
+// Longer than any answer may be. The server needs no more of a text to ask for a shorter one, and
+// would refuse a huge form unread.
+const MOST_CHARACTERS_SENT = 4000;
 
-const find = (selector) => document.querySelector(selector);
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-// The monotonic clock stops while a phone sleeps, and the wall clock can be set back.
-function stopwatch() {
-  const [wall, monotonic] = [Date.now(), performance.now()];
-  return () => Math.max(Date.now() - wall, performance.now() - monotonic);
-}
-
-// ---- What survives a reload. Storage throws where cookies are blocked.
-
-let memory = {};
-try {
-  memory = JSON.parse(sessionStorage.humanlab);
-} catch {}
-
-function remember(changes) {
-  Object.assign(memory, changes);
-  try {
-    sessionStorage.humanlab = JSON.stringify(memory);
-  } catch {}
-}
-
-const typedIn = (form) => Object.fromEntries(new FormData(form));
-
-function restoreDraft(form) {
-  for (const [name, value] of Object.entries(memory.draft ?? {})) {
-    if (form.elements[name]) form.elements[name].value = value;
-  }
-}
-
-// ---- Time in and out of view, as running totals for the block. The server judges them.
-
-let hiddenFor = null; // a stopwatch, while the page is out of view
-let seenSince = null; // while the examples are in view
-let leftAtLastCount = 0;
-
-function countTime() {
-  const hidden = hiddenFor?.() ?? 0;
-  remember({ hidden: (memory.hidden ?? 0) + hidden });
-  if (clockLeft) {
-    // By the monotonic clock, since nobody sees a screen that is asleep.
-    const seen = seenSince === null ? 0 : performance.now() - seenSince;
-    remember({
-      seen: memory.seen + Math.min(seen, leftAtLastCount),
-      studyHidden: memory.studyHidden + Math.min(hidden, leftAtLastCount),
-    });
-    leftAtLastCount = Math.max(0, clockLeft());
-  }
-  hiddenFor = document.hidden ? stopwatch() : null;
-  seenSince = clockLeft && !document.hidden ? performance.now() : null;
-}
-
-// What questionnaire/steps/page_report.py reads. What this tab cannot know is left out.
-function report() {
-  const milliseconds = {
-    step_seconds: timeOnStep?.(),
-    hidden_seconds: memory.hidden,
-    study_hidden_seconds: memory.studyHidden,
-    study_seen_seconds: memory.seen,
-    study_left_seconds: memory.left,
-  };
-  const known = Object.entries(milliseconds).filter(([, time]) => Number.isFinite(time));
-  return Object.fromEntries(known.map(([name, time]) => [name, (time / 1000).toFixed(3)]));
-}
-
-// ---- The study clock
-
-let clockLeft = null;
-let ticker;
-let wakeLock = null;
-
-function startClock(clock) {
-  countTime();
-  remember({ seen: memory.seen ?? 0, left: 0 });
-  find("[data-after-clock]")?.setAttribute("hidden", "");
-  const byServer = Number(clock.dataset.milliseconds);
-  // A late reply, or a server whose clock went back, must not give more than the whole time.
-  const unused = 1000 * clock.dataset.wholeSeconds - memory.seen - memory.studyHidden;
-  if (unused < JITTER_MS) {
-    removeExamples();
-    ticker = setTimeout(() => send(find("#step")), byServer);
-    return;
-  }
-  const elapsed = stopwatch();
-  leftAtLastCount = Math.min(byServer, unused);
-  const total = leftAtLastCount;
-  clockLeft = () => total - elapsed();
-  keepAwake();
-  tick();
-}
-
-function tick() {
-  countTime();
-  if (!clockLeft) return;
-  clearTimeout(ticker);
-  const left = leftAtLastCount;
-  const seconds = Math.ceil(left / 1000);
-  find("#clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  if (left > 0) ticker = setTimeout(tick, left % 1000 || 1000);
-  else send(find("#step"));
-}
-
-function stopClock() {
-  countTime();
-  clearTimeout(ticker);
-  clockLeft = null;
-}
-
-function removeExamples() {
-  find("#examples")?.remove();
-  find("#clock").hidden = true;
-  find("#time-up").hidden = memory.left > 0;
-}
-
-// Browsers offer this only over HTTPS, and drop the lock whenever the page is hidden.
-function keepAwake() {
-  wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
-}
-
-function allowSleep() {
-  wakeLock?.then((lock) => lock?.release());
-  wakeLock = null;
-}
-
-// ---- Pictures
-
-async function awaitPictures(form) {
-  const [loading, stuck] = [find("#pictures-loading"), find("#pictures-stuck")];
-  const [pictures, button] = [[...document.images], form.querySelector("button")];
-  button.disabled = true;
-  for (;;) {
-    [loading.hidden, stuck.hidden] = [false, true];
-    const offerRetry = () => ([loading.hidden, stuck.hidden] = [true, false]);
-    const slow = setTimeout(offerRetry, SLOW_PICTURES_MS);
-    const retried = new Promise((resolve) => (stuck.querySelector("button").onclick = resolve));
-    const decoded = Promise.all(pictures.map((picture) => picture.decode())).then(
-      () => "decoded",
-      () => (offerRetry(), retried),
-    );
-    const outcome = await Promise.race([decoded, retried]);
-    clearTimeout(slow);
-    if (outcome === "decoded") break;
-    window.stop(); // or the retry would queue behind a request that crawls
-    for (const picture of pictures.filter((p) => !p.complete || !p.naturalWidth)) {
-      picture.src = picture.getAttribute("src");
-    }
-  }
-  loading.hidden = stuck.hidden = true;
-  button.disabled = false;
-}
+const inPreview = () => "preview" in find("main").dataset;
+const startsClock = (form) => "startsClock" in form.dataset;
 
 // ---- Sending a step
 
-const startsClock = (form) => "startsClock" in form.dataset;
-let sending = false;
+let sending = null; // an AbortController, while a step is on its way
 let timeOnStep = null; // a stopwatch, if this page has shown the step from its start
+
+function asSent(fields) {
+  const cut = ([name, text]) => [name, text.trim().slice(0, MOST_CHARACTERS_SENT)];
+  return new URLSearchParams(Object.entries(fields).map(cut));
+}
 
 async function send(form) {
   if (sending) return;
-  if ("preview" in find("main").dataset) return form.submit();
-  sending = true;
-  const clockWasRunning = Boolean(clockLeft);
-  stopClock();
-  if (clockWasRunning) {
-    remember({ left: leftAtLastCount });
-    removeExamples(); // before the request, so that a slow server cannot stretch the time
-  }
+  if (inPreview()) return form.submit();
+  const { signal } = (sending = new AbortController());
+  endStudyTime();
   if (startsClock(form)) {
     remember({ seen: memory.seen ?? 0 });
-    keepAwake(); // here, since WebKit grants a first lock only just after a tap
+    keepAwake(); // here, since WebKit allows it only just after a tap
   }
   const draft = typedIn(form);
-  const body = new URLSearchParams({ ...draft, ...report() });
+  const body = asSent({ ...draft, ...report(timeOnStep?.()) });
   // What is sent cannot change between attempts, so it must not look as if it could.
   for (const control of form.elements) control.disabled = true;
   const status = find("#status");
-  const explain = () => (status.textContent = status.dataset.waiting);
+  const explain = () => (status.textContent = signal.aborted ? "" : status.dataset.waiting);
   const patience = setTimeout(explain, PATIENCE_MS);
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt = 1; !signal.aborted; attempt++) {
     remember({ draft, sent: true });
     const headers = { "X-Step-Attempt": attempt };
-    const main = await fetchPage(form.action, { method: "POST", body, headers });
+    const main = await fetchPage(form.action, { method: "POST", body, headers }, signal);
     if (main) {
       clearTimeout(patience);
       const refused = main.querySelector("#refused");
@@ -199,7 +55,9 @@ async function send(form) {
       const unsaved = main.querySelector("#send-again");
       if (refused) delete draft.wrong_tries; // the new page has the new count
       if (!unsaved) remember({ draft: refused ? draft : null, sent: false });
-      if (!refused) timeOnStep = stopwatch();
+      // Any other step than the next was begun in another tab or on another device.
+      const isNext = main.querySelector("[name=step]")?.value === String(Number(draft.step ?? -1) + 1);
+      if (!refused) timeOnStep = isNext ? stopwatch() : null;
       return replacePage(main);
     }
     explain();
@@ -209,10 +67,19 @@ async function send(form) {
   }
 }
 
+// "No, thank you" takes back an "I agree" that is still on its way.
+function takeBackConsent(decline) {
+  sending?.abort();
+  // After a reload, the ticket that was sent is not the one that this page came with.
+  if (decline.elements.ticket) decline.elements.ticket.value = find("#step").elements.ticket.value;
+  remember({ draft: null, sent: false });
+}
+
 // Gives the next page's <main>, or nothing where the reply is not one of our steps.
-async function fetchPage(address, options) {
+async function fetchPage(address, options, cancelled) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), GIVE_UP_MS);
+  if (cancelled) cancelled.onabort = () => abort.abort();
   try {
     const reply = await fetch(address, { ...options, signal: abort.signal });
     if (reply.status >= 500) return null;
@@ -226,13 +93,29 @@ async function fetchPage(address, options) {
 }
 
 function replacePage(main) {
-  sending = false;
+  sending = countQuestionTime = document.onkeydown = null;
   find("main").replaceWith(main);
   scrollTo(0, 0);
   const start = find("main [aria-invalid]") ?? find("h1");
   if (start.matches("h1")) start.tabIndex = -1;
   start.focus();
   setUp();
+}
+
+// ---- What was typed and not yet sent
+
+function restoreDraft(form) {
+  for (const [name, value] of Object.entries(memory.draft ?? {})) {
+    if (form.elements[name]) form.elements[name].value = value;
+  }
+}
+
+// A page that goes out of view may never come back, so the server keeps its taps for the next.
+function leaveTapsWithServer() {
+  if (inPreview() || !find("fieldset[data-item] :checked")) return;
+  const form = find("#step");
+  const { step, ...taps } = sending ? memory.draft : typedIn(form);
+  navigator.sendBeacon(form.action, asSent({ ...taps, draft_of_step: step }));
 }
 
 // ---- A closed study
@@ -245,7 +128,9 @@ async function awaitOpening() {
   for (;;) {
     await pause(REOPENING_MS * (0.5 + Math.random() / 2));
     const main = document.hidden ? null : await fetchPage(location.href);
-    if (main && main.dataset.step !== "closed") return replacePage(main);
+    if (!main) continue;
+    const isRevealed = main.querySelector("#late") && !find("#late");
+    if (main.dataset.step !== "closed" || isRevealed) return replacePage(main);
   }
 }
 
@@ -269,53 +154,72 @@ async function awaitReveal(address) {
 // ---- Each page
 
 function setUp() {
-  const [{ address, part, ...marks }, form] = [find("main").dataset, find("#step")];
-  if (address && marks.step !== "result" && !("preview" in marks)) history.replaceState(null, "", address);
+  const { address, part, step } = find("main").dataset;
+  const moved = address && address !== location.pathname + location.search;
+  if (moved && step !== "result" && !inPreview()) history.replaceState(null, "", address);
+  for (const each of document.querySelectorAll("[data-without-script]")) each.hidden = true;
   if (!find("#clock")) allowSleep();
-  if (marks.step === "closed") return awaitOpening();
   const waiting = find("[data-reveal-address]");
-  if (waiting) return awaitReveal(waiting.dataset.revealAddress);
-  if (!form) return;
+  if (step === "closed") awaitOpening();
+  else if (waiting) awaitReveal(waiting.dataset.revealAddress);
+  else if (find("#step")) setUpForm(find("#step"), part);
+}
+
+function setUpForm(form, part) {
   const block = `${location.pathname} ${part}`;
-  if (memory.block !== block || "preview" in marks) {
-    remember({ block, hidden: 0, studyHidden: 0, seen: null, left: null });
+  if (memory.block !== block || inPreview()) {
+    remember({ block, hidden: 0, studyHidden: 0, seen: null, left: null, pictureSize: null });
   }
   const step = `${location.pathname}${location.search} ${form.elements.step?.value} ${form.elements.consent?.value}`;
   // A consent form is kept only while it is on its way: its ticket stands for one person.
   const isStale = memory.step !== step || (form.elements.ticket && !memory.sent);
-  if (isStale || "preview" in marks) remember({ step, draft: null, sent: false });
+  if (isStale || inPreview()) remember({ step, draft: null, sent: false, sawStepStart: Boolean(timeOnStep) });
   restoreDraft(form);
+  if (document.images.length && !startsClock(form)) holdPictureSize();
 
   form.oninput = () => remember({ draft: typedIn(form) });
   form.onsubmit = (event) => (event.preventDefault(), send(form));
-  form.onkeydown = nextSumOnEnter;
-  let picturesLoaded = null;
-  if (find("#clock")) startClock(find("#clock"));
-  else if (memory.sent && !startsClock(form)) send(form);
-  else if (find("#pictures-loading")) picturesLoaded = awaitPictures(form);
-  // For one_by_one.js. An import would lack the version that lets browsers keep a file.
-  form.dispatchEvent(new CustomEvent("stepshown", { bubbles: true, detail: picturesLoaded }));
+  form.onkeydown = nextFieldOnEnter;
+  const clock = find("#clock");
+  if (memory.sent && !clock && !startsClock(form)) send(form);
+  const picturesLoaded = !sending && find("#pictures-loading") ? awaitPictures(form) : null;
+  if (clock) startClock(clock, picturesLoaded, () => send(form));
+  if (form.elements.answer_seconds) askInTurn(form, picturesLoaded);
   countTime();
 }
 
-function nextSumOnEnter(event) {
-  const next = event.target.closest(".sums label")?.nextElementSibling?.querySelector("input");
-  if (event.key === "Enter" && next) {
-    event.preventDefault();
-    next.focus();
-  }
+function nextFieldOnEnter(event) {
+  if (event.key !== "Enter" || event.isComposing || event.target.type !== "text") return;
+  const fields = [...event.currentTarget.querySelectorAll("input:not([type=hidden]):enabled, textarea")];
+  const next = fields[fields.indexOf(event.target) + 1];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
 }
 
+document.addEventListener("submit", ({ target }) => {
+  if (target.elements.decline) takeBackConsent(target);
+});
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden) allowSleep();
-  else if (clockLeft) keepAwake();
+  countQuestionTime?.();
+  if (document.hidden) {
+    allowSleep();
+    leaveTapsWithServer();
+  } else if (clockLeft) keepAwake();
   tick();
 });
-// The browser's page cache must never hold the examples, or an old step.
 addEventListener("pagehide", () => {
+  countQuestionTime?.();
+  if (!document.hidden) leaveTapsWithServer();
+  // The browser's page cache must never hold the examples, or an old step.
   stopClock();
   find("#examples")?.remove();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 setUp();
+
+// A page goes on by its own timers unless this script runs. Only `stop` cancels a refresh, and
+// its timer starts after the load.
+find("#examples-timer")?.remove();
+if (find("meta[http-equiv=refresh]")) addEventListener("load", () => setTimeout(() => window.stop()));

@@ -1,5 +1,8 @@
 import pytest
 
+from tests.support.phones import PHONE, Phone
+from tests.support.sitting import move, seat
+
 
 @pytest.fixture
 def sign_in_browser(sign_in, client, live_server):
@@ -11,3 +14,15 @@ def sign_in_browser(sign_in, client, live_server):
         context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
 
     return as_member
+
+
+@pytest.fixture
+def phone_at(new_context, live_server, make_study):
+    """A phone whose student has just reached `step`. Keywords are keys of the study file."""
+
+    def open_it(step, context=None, manner=Phone, **keys):
+        study = make_study(**keys)
+        path = study.join_path if step in ("consent", "closed") else move(seat(study), step).path
+        return manner(new_context(**PHONE | (context or {})), live_server.url + path)
+
+    return open_it

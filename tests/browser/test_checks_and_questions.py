@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from questionnaire.models import Participant
@@ -7,9 +8,8 @@ from tests.support.phones import PATIENCE_MS, PHONE, Phone
 CHECK = {"text": "Notes?", "choices": ["Yes", "No"], "answer": "No", "explanation": "No notes."}
 
 
-def test_tries_are_counted_and_answers_outlast_a_reload(new_context, live_server, make_study):
-    study = make_study(checks=[CHECK], ask_age=True, ask_gender=True, rademacher=[])
-    phone = Phone(new_context(**PHONE), live_server.url + study.join_path).go_to("check")
+def test_tries_are_counted_and_answers_outlast_a_reload(phone_at):
+    phone = phone_at("check", checks=[CHECK], ask_age=True, ask_gender=True, rademacher=[])
     page = phone.page
     page.get_by_label("Yes").check()
     for tries in "12":
@@ -34,3 +34,27 @@ def test_tries_are_counted_and_answers_outlast_a_reload(new_context, live_server
     student = Participant.objects.get()
     assert (student.wrong_tries, student.closing_answers) == (2, {"age": 21.5, "gender": "Woman"})
     assert "21,5" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_enter_in_a_box_does_not_end_the_study(phone_at, script):
+    context = {"java_script_enabled": script}
+    phone = phone_at("questions", context, ask_age=True, ask_gender=True, rademacher=[])
+    page = phone.page
+    page.get_by_label("How old").fill("21")
+    page.keyboard.press("Enter")
+    phone.settle()
+    page.get_by_label("Woman").check(timeout=5000)
+    phone.go_to("done")
+    assert Participant.objects.get().closing_answers == {"age": 21, "gender": "Woman"}
+
+
+def test_the_preview_explains_a_wrong_answer(make_study, new_context, live_server, sign_in_browser):
+    context = new_context(**PHONE)
+    sign_in_browser(context, make_study(checks=[CHECK]))
+    phone = Phone(context, f"{live_server.url}/studies/small/preview/2/")
+    phone.page.get_by_label("Yes").check()
+    phone.press_on()
+    expect(phone.page.get_by_text("Not quite. No notes.")).to_be_visible()
+    phone.page.get_by_label("No", exact=True).check()
+    phone.go_to("ready")

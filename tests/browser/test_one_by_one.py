@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from questionnaire.models import Block
+from questionnaire.models import Block, Participant
 from questionnaire.steps import progress
 from tests.support.accessibility import assert_accessible
 from tests.support.outage import database_away
@@ -57,13 +57,12 @@ def stored():
 
 
 @pytest.fixture
-def at_the_questions(new_context, live_server, make_study, monkeypatch):
+def at_the_questions(phone_at, monkeypatch):
     # The step is as long as it would be had the browser's clock run.
     monkeypatch.setattr(progress, "seconds_taken", lambda *_: 600)
 
     def open_them(context=None, manner=Sorter, **keys):
-        student = move(seat(make_study(**DESIGN | keys)), "classify")
-        return manner(new_context(**PHONE | (context or {})), live_server.url + student.path)
+        return phone_at("filler", context, manner, **DESIGN | keys).go_to("classify")
 
     return open_them
 
@@ -75,7 +74,7 @@ def test_one_tap_each_is_timed_while_in_view_and_sent_once(at_the_questions):
     phone.wait(30_000).set_hidden(False)
     phone.answer("B", after=250).is_at(3).answer("B", after=200)
     assert phone.send() == ("ABB", [1.2, 0.75, 0.2])
-    assert len(posts) == 1
+    assert ["draft_of_step" in post.post_data for post in posts] == [True, False]
 
 
 def test_a_double_tap_answers_one_question(at_the_questions):
@@ -98,7 +97,7 @@ def test_a_double_tap_answers_one_question(at_the_questions):
 
 def test_back_mends_a_slip_and_adds_to_its_time(at_the_questions):
     phone = at_the_questions().is_at(1)
-    back = phone.page.get_by_role("button", name="Back")
+    back = phone.page.get_by_role("button", name="Previous question")
     expect(back).to_be_disabled()
     phone.answer("A").answer("A").wait(400)
     back.dblclick()
@@ -106,6 +105,29 @@ def test_back_mends_a_slip_and_adds_to_its_time(at_the_questions):
     back.click()
     phone.is_at(3).answer("A", after=500)  # the same answer again goes on too
     assert phone.send() == ("ABA", [1, 3, 1.9])
+
+
+def test_a_reload_on_the_way_to_mending_a_slip_stays_at_the_slip(at_the_questions):
+    phone = at_the_questions().is_at(1).answer("A").answer("A")
+    phone.page.get_by_role("button", name="Previous question").click()
+    phone.is_at(2).page.reload()
+    phone.is_at(2).answer("B").is_at(3).page.reload()
+    assert phone.is_at(3).answer("A").send() == ("ABA", [1, 2, 1])
+
+
+@pytest.mark.parametrize("where", ["here", "elsewhere"])
+def test_taps_outlast_a_closed_tab_and_what_is_asked_again_has_no_time(
+    at_the_questions, new_context, live_server, where
+):
+    closed = at_the_questions().is_at(1).answer("B").is_at(2).wait(5000).page
+    closed.close(run_before_unload=True)
+    context = closed.context if where == "here" else new_context(**PHONE)
+    phone = Sorter(context, live_server.url)
+    phone.page.get_by_label("Your code").fill(Participant.objects.get().code)
+    phone.page.keyboard.press("Enter")
+    phone.wait_for("classify").is_at(2).answer("A").answer("B")
+    assert phone.send() == ("BAB", [1, None, None])
+    assert Participant.objects.get().draft is None
 
 
 def test_a_reload_in_an_outage_loses_no_tap_and_no_time(at_the_questions):
@@ -128,9 +150,9 @@ def test_a_reload_in_an_outage_loses_no_tap_and_no_time(at_the_questions):
 
 def test_the_next_student_at_a_computer_starts_with_no_taps(at_the_questions, live_server):
     phone = at_the_questions().is_at(1).answer("B").answer("B")
-    following = move(seat(Block.objects.get().participant.study), "classify")
+    following = move(seat(Block.objects.get().participant.study), "filler")
     phone.page.goto(live_server.url + following.path)
-    assert phone.is_at(1).chosen() == ""
+    assert phone.go_to("classify").is_at(1).chosen() == ""
     assert phone.answer("A", 500).answer("A", 500).answer("A", 500).send() == ("AAA", [0.5] * 3)
 
 
@@ -170,6 +192,22 @@ def test_the_keyboard_answers_and_the_focus_follows(at_the_questions):
     assert stored() == ("BBA", [1, 2, 0.7])
 
 
+def test_letters_answer_in_any_alphabet_and_after_a_click_in_the_margin(at_the_questions):
+    laptop = {"viewport": {"width": 1200, "height": 700}, "is_mobile": False, "has_touch": False}
+    phone = at_the_questions(laptop).is_at(1)
+    keyboard = phone.page.context.new_cdp_session(phone.page)
+
+    def press(key, code):
+        phone.wait(1000)
+        keyboard.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code})
+        return phone.wait(HOLD_MS)
+
+    press("ф", "KeyA").is_at(2).page.mouse.click(5, 300)
+    press("b", "KeyB").is_at(3)
+    press("q", "KeyA").is_at(3)  # French keyboards have their A elsewhere
+    assert press("a", "KeyQ").chosen() == "ABA"
+
+
 def test_recall_comes_in_turn_too_and_each_screen_is_accessible(at_the_questions):
     phone = at_the_questions(manner=Phone, recall=True, probes=1, sizes=[3])
     assert_accessible(phone.page)
@@ -184,9 +222,14 @@ def test_recall_comes_in_turn_too_and_each_screen_is_accessible(at_the_questions
 def test_with_no_script_they_stand_together_and_have_no_time(at_the_questions):
     phone = at_the_questions({"java_script_enabled": False}, manner=Phone)
     expect(phone.page.locator("fieldset:visible")).to_have_count(3)
-    expect(phone.page.get_by_role("button", name="Back")).to_have_count(0)
+    expect(phone.page.get_by_role("button", name="Previous question")).to_have_count(0)
     phone.go_to("describe")
     assert stored() == ("AAA", None)
+
+
+def test_the_instructions_name_no_button_that_may_be_missing(phone_at):
+    page = phone_at("instructions", {"java_script_enabled": False}, **DESIGN).page
+    expect(page.locator(".steps")).not_to_contain_text("Back")
 
 
 def test_the_preview_shows_them_in_turn_and_can_skip_them(

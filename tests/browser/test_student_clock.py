@@ -4,27 +4,21 @@ from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
-from django.db.models import F
 from playwright.sync_api import expect
 
 from benchmarks.drills.rig import rig
-from questionnaire.models import Block, Participant, Study
+from questionnaire.models import Block, Study
 from questionnaire.studies import editing
 from tests.support.drills import run_drill
-from tests.support.phones import PATIENCE_MS, PHONE, Phone
+from tests.support.phones import PATIENCE_MS, PHONE, Phone, WithClock, pass_on_the_server
+
+LONG_CLOCK = {"finish_early": False, "study_seconds": 600, "rademacher": []}
 
 
 @pytest.fixture
-def phone(new_context, live_server, make_study):
+def phone(phone_at):
     """At the start of a long clock, which the tests wind on by hand."""
-    study = make_study(finish_early=False, study_seconds=600, tasks=["SWS"], rademacher=[])
-    context = new_context(**PHONE)
-    context.clock.install()
-    return Phone(context, live_server.url + study.join_path).go_to("study")
-
-
-def pass_on_the_server(seconds):
-    Participant.objects.update(step_started_at=F("step_started_at") - timedelta(seconds=seconds))
+    return phone_at("ready", manner=WithClock, tasks=["SWS"], **LONG_CLOCK).go_to("study")
 
 
 def let_pass(phone, seconds):
@@ -77,6 +71,7 @@ def test_time_without_the_examples_is_lost(phone, trouble):
     assert block.spoilt
 
 
+@pytest.mark.slow
 def test_a_server_that_is_killed_in_mid_clock_spoils_the_block(new_context):
     with rig("sqlite") as lab:
         path, server = lab.create_study(), lab.add_server(workers=1)
@@ -108,6 +103,30 @@ def test_a_phone_that_dies_leaves_the_time_unknown_and_the_block_spoilt(phone, n
     pass_on_the_server(600)
     block = block_after_the_sums(Phone(new_context(**PHONE), address))
     assert (block.study_seen_seconds, block.study_lost_seconds, block.spoilt) == (None, None, True)
+
+
+@pytest.mark.parametrize(("broken_for", "spoilt"), [(20, False), (600, True)])
+def test_time_in_which_the_pictures_have_not_come_is_lost(
+    phone_at, new_context, broken_for, spoilt
+):
+    first = phone_at("study", **LONG_CLOCK).page
+    address = first.url
+    first.close()
+    context = new_context(**PHONE)
+    context.route("**/*.webp", lambda route: route.abort())
+    phone = WithClock(context, address)
+    retry = phone.page.get_by_role("button", name="Try again")
+    expect(retry).to_be_visible()
+    expect(phone.page.locator("img:visible")).to_have_count(0)
+    context.unroute("**/*.webp")
+    let_pass(phone, broken_for)
+    if not spoilt:
+        retry.click()
+        expect(phone.page.locator("img:visible")).to_have_count(4)
+        let_pass(phone, 600 - broken_for)
+    block = block_after_the_sums(phone)
+    assert block.study_lost_seconds == pytest.approx(broken_for + 10, abs=10)
+    assert block.spoilt == spoilt
 
 
 def test_a_late_reply_to_a_reload_gives_no_more_time(phone):

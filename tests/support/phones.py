@@ -1,6 +1,10 @@
 """A student with a phone, in a real browser."""
 
-from playwright.sync_api import expect
+from datetime import timedelta
+
+from django.db.models import F
+
+from questionnaire.models import Participant
 
 PHONE = {
     "viewport": {"width": 360, "height": 640},
@@ -11,10 +15,17 @@ PHONE = {
 PATIENCE_MS = 30_000
 
 
+def pass_on_the_server(seconds):
+    Participant.objects.update(step_started_at=F("step_started_at") - timedelta(seconds=seconds))
+
+
 class Phone:
     def __init__(self, context, address):
         self.page = context.new_page()
         self.page.goto(address)
+
+    def in_new_tab(self, address):
+        return type(self)(self.page.context, address)
 
     @property
     def step(self):
@@ -55,13 +66,11 @@ class Phone:
         self.page.locator("#step button").first.click()
 
     def wait_for(self, step):
-        expect(self.page.locator("main")).to_have_attribute("data-step", step, timeout=PATIENCE_MS)
+        self.page.wait_for_selector(f"main[data-step={step}]", timeout=PATIENCE_MS)
         return self
 
     def leave(self, step):
-        expect(self.page.locator(f"main:not([data-step={step}])")).to_be_visible(
-            timeout=PATIENCE_MS
-        )
+        self.page.wait_for_selector(f"main:not([data-step={step}])", timeout=PATIENCE_MS)
 
     def go_to(self, wanted, **manner):
         while (step := self.step) != wanted:
@@ -70,3 +79,11 @@ class Phone:
                 self.fill_in(**manner).press_on()
             self.leave(step)
         return self
+
+
+class WithClock(Phone):
+    """Its clock runs, and a test can wind it on."""
+
+    def __init__(self, context, address):
+        context.clock.install()
+        super().__init__(context, address)

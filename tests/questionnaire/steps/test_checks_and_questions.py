@@ -71,7 +71,7 @@ def test_a_refused_answer_keeps_the_rest_of_the_page(at_the_end):
         html = at_the_end.post(form | {"answer_age": typed}).html
         assert message in html
         assert f'value="{typed}"' in html
-        assert 'value="1" checked> &lt;Right&gt;' in html
+        assert 'value="1" checked> <span dir="ltr">&lt;Right&gt;' in html
         assert "&lt;/textarea&gt;" in html
         assert at_the_end.row.closing_answers is None
     at_the_end.post(form | {"answer_gender": "0"})

@@ -87,7 +87,7 @@ def test_the_server_holds_the_student_until_its_deadline(make_study, clock):
     clock(100)
     assert student.post(student.form()).step == "study"
     assert 'data-milliseconds="20000"' in student.page.html
-    clock(200)
+    clock(21)
     assert student.reload().step == "filler"
     assert not student.page.examples
     assert (student.block.study_seconds, student.block.spoilt) == (120, False)

@@ -41,6 +41,17 @@ def test_with_plain_forms_the_time_seen_is_unknown_and_the_block_counts(student,
 
 
 @pytest.mark.parametrize(
+    ("mark", "late", "spoilt"),
+    [("?time-up=2", 600, False), ("", 2, False), ("", 4, True), ("?time-up=1", 4, True)],
+)
+def test_with_no_script_only_the_pages_own_timer_may_come_late(student, clock, mark, late, spoilt):
+    student.go_to("study").address += mark
+    clock(20 + late)
+    assert student.reload().step == "filler"
+    assert stored(student) == (None, None, spoilt)
+
+
+@pytest.mark.parametrize(
     ("seen", "hidden", "expected"),
     [
         (20.004, 0, (20, 0, False)),
@@ -48,7 +59,7 @@ def test_with_plain_forms_the_time_seen_is_unknown_and_the_block_counts(student,
         (15, 0, (15, 5, True)),
         (12, 8, (12, 0, False)),
         (8, 12, (8, 0, True)),
-        ("nan", 0, (None, None, True)),
+        ("nan", 0, (None, None, False)),
     ],
 )
 def test_the_report_decides(student, clock, seen, hidden, expected):

@@ -1,12 +1,19 @@
-// Shows a block's questions in turn, and times each. They stay one form, which student.js keeps
-// through a reload and sends. humanlab_core/steps/classify.py reads the times.
+// Shows a block's questions in turn, and times each. They stay one form, whose hidden fields hold
+// the times and the place reached. humanlab_core/steps/classify.py reads it.
 
 // An answered question stays for this long, so the second tap of a double tap lands on it.
 const HOLD_MS = 300;
 // Nobody sees a question and chooses in less. base.css keeps taps away for as long.
 const TOO_SOON_MS = 150;
 
-// Counts the time for which each question is in view, in the form's own hidden field.
+let countQuestionTime = null; // brings the form's times up to date, while questions are timed
+
+function setField(field, value) {
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Gives a function that starts timing the question at a place, or none for null.
 function timeQuestions(field, count) {
   const kept = field.value.split(",");
   const seconds = Array.from({ length: count }, (_, place) => kept[place] ?? "");
@@ -16,17 +23,20 @@ function timeQuestions(field, count) {
     // By the monotonic clock, since nobody sees a screen that is asleep.
     const now = performance.now();
     if (since !== null) {
-      seconds[running] = (Number(seconds[running]) + (now - since) / 1000).toFixed(3);
-      field.value = seconds.join();
-      field.dispatchEvent(new Event("input", { bubbles: true }));
+      const total = Number(seconds[running]) + (now - since) / 1000;
+      // Another tab may have shown this question, for a time that this one cannot know.
+      seconds[running] = memory.sawStepStart ? total.toFixed(3) : "";
+      setField(field, seconds.join());
     }
     [running, since] = [place, place === null || document.hidden ? null : now];
   }
 
-  document.onvisibilitychange = () => switchTo(running);
-  window.onpagehide = () => switchTo(null);
+  countQuestionTime = () => switchTo(running);
   return switchTo;
 }
+
+// The letter typed or, where the keyboard has another alphabet, the Latin letter on that key.
+const latinLetter = ({ key, code }) => (/^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", ""));
 
 async function askInTurn(form, picturesLoaded) {
   const questions = [...form.querySelectorAll("fieldset[data-item]")];
@@ -34,6 +44,7 @@ async function askInTurn(form, picturesLoaded) {
   const [turn, count] = [form.querySelector("#turn"), form.querySelector("#count")];
   const cards = [...questions, form.querySelector("#all-answered")];
   const time = timeQuestions(form.elements.answer_seconds, questions.length);
+  const reached = form.elements.place;
   let current;
   let shownAt;
   let wentBackAt = -Infinity;
@@ -48,6 +59,7 @@ async function askInTurn(form, picturesLoaded) {
     onward.hidden = !isEnd;
     back.disabled = place === 0;
     time(isEnd ? null : place);
+    setField(reached, place);
   }
 
   function moveTo(place) {
@@ -57,6 +69,7 @@ async function askInTurn(form, picturesLoaded) {
 
   function answered() {
     time(null);
+    setField(reached, current + 1);
     hold ??= setTimeout(() => moveTo(current + 1), HOLD_MS);
   }
 
@@ -76,7 +89,7 @@ async function askInTurn(form, picturesLoaded) {
       return choices.find((choice) => choice !== focused).focus();
     }
     const confirms = event.key === " " || event.key === "Enter";
-    const chosen = confirms ? focused : choices.find((c) => c.value === event.key.toUpperCase());
+    const chosen = confirms ? focused : choices.find((choice) => choice.value === latinLetter(event));
     if (!chosen) return;
     event.preventDefault();
     if (!event.repeat && performance.now() - shownAt >= TOO_SOON_MS) chosen.click();
@@ -89,16 +102,12 @@ async function askInTurn(form, picturesLoaded) {
   }
   form.classList.add("in-turn");
   await picturesLoaded;
-  const unanswered = questions.findIndex((question) => !question.querySelector(":checked"));
+  const unanswered = cards.findIndex((card) => !card.querySelector(":checked"));
   // On a new page the heading has the focus, and keeps it, so that it is read out.
   const start = document.activeElement === document.body ? moveTo : show;
-  start(unanswered < 0 ? questions.length : unanswered);
+  start(reached.value ? Math.min(reached.value, unanswered) : unanswered);
   turn.hidden = false;
   form.addEventListener("click", (event) => event.target.type === "radio" && answered());
   back.onclick = goBack;
-  form.closest("main").onkeydown = onKey;
+  document.onkeydown = onKey; // not the form's: a click in the margin takes the focus out of it
 }
-
-document.addEventListener("stepshown", ({ target: form, detail: picturesLoaded }) => {
-  if (form.elements.answer_seconds) askInTurn(form, picturesLoaded);
-});

@@ -1,0 +1,24 @@
+// What the other parts of the students' script share.
+
+const find = (selector) => document.querySelector(selector);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const typedIn = (form) => Object.fromEntries(new FormData(form));
+
+// The monotonic clock stops while a phone sleeps, and the wall clock can be set back.
+function stopwatch() {
+  const [wall, monotonic] = [Date.now(), performance.now()];
+  return () => Math.max(Date.now() - wall, performance.now() - monotonic);
+}
+
+// What this tab keeps through a reload. Storage throws where cookies are blocked.
+let memory = {};
+try {
+  memory = JSON.parse(sessionStorage.humanlab);
+} catch {}
+
+function remember(changes) {
+  Object.assign(memory, changes);
+  try {
+    sessionStorage.humanlab = JSON.stringify(memory);
+  } catch {}
+}

@@ -1,0 +1,60 @@
+"""The study clock where the script is off, or has failed."""
+
+import pytest
+from playwright.sync_api import expect
+
+from questionnaire.models import Block
+from tests.support.phones import pass_on_the_server
+
+NO_SCRIPT = {"java_script_enabled": False}
+WORDS = {"tasks": ["SWS"], "rademacher": [], "finish_early": False}
+
+
+def test_a_whole_questionnaire_needs_no_script_and_no_cookie(phone_at):
+    phone = phone_at("consent", NO_SCRIPT, study_seconds=1, **WORDS)
+    phone.go_to("instructions").page.context.clear_cookies()
+    phone.go_to("done")
+    assert Block.objects.get(spoilt=False).confidence == 3
+
+
+@pytest.mark.parametrize(
+    ("script", "fault"),
+    [
+        ("**/student.js*", lambda route: route.abort()),
+        ("**/*.js*", lambda route: route.fulfill(body="???", content_type="text/javascript")),
+        ("**/pictures.js*", lambda route: route.abort()),
+    ],
+    ids=["does not load", "does not parse", "lacks a part"],
+)
+def test_the_examples_end_on_time_when_the_script_fails(phone_at, script, fault):
+    phone = phone_at("ready", study_seconds=2, **WORDS)
+    phone.page.route(script, fault)
+    phone.page.reload()
+    phone.fill_in().press_on()
+    phone.wait_for("filler")
+    block = Block.objects.get()
+    assert (block.study_seconds, block.study_seen_seconds, block.spoilt) == (2, None, False)
+
+
+def test_a_page_that_was_lost_in_mid_clock_spoils_the_block(phone_at):
+    phone = phone_at("ready", NO_SCRIPT, study_seconds=15, **WORDS)
+    page, address = phone.go_to("study").page, phone.page.url
+    page.context.set_offline(True)
+    with page.expect_event("framenavigated"):
+        page.evaluate("location.reload()")
+    pass_on_the_server(60)
+    page.context.set_offline(False)
+    phone.in_new_tab(address).wait_for("filler")
+    assert Block.objects.get().spoilt
+
+
+def test_a_script_that_runs_cancels_the_pages_own_timers(phone_at):
+    phone = phone_at("study", tasks=["SWS", "SWD"], study_seconds=600)
+    pass_on_the_server(598)
+    phone.page.reload()
+    loads = []
+    phone.page.on("request", lambda r: r.is_navigation_request() and loads.append(r.url))
+    phone.wait_for("filler").go_to("study").settle()
+    phone.page.wait_for_timeout(500)
+    expect(phone.page.locator("#examples")).to_be_visible()
+    assert loads == []
