@@ -15,8 +15,7 @@ from analysis.simulated import simulate
 from analysis.slides.deck import deck_of
 from humanlab_core.stimuli.domains import Range
 from humanlab_core.stimuli.words import languages
-from questionnaire.studies import revealing
-from questionnaire.studies.rule_wording import range_in_words
+from questionnaire.studies import revealing, rule_wording
 from tests.conftest import missing
 from tests.support.site import ROOT
 from tests.support.slides import slide_texts
@@ -107,7 +106,7 @@ def test_the_slides_are_translated(make_study, language):
 def test_numbers_are_written_as_the_language_writes_them(language, share, border):
     with translation.override(language):
         assert percent(0.45) == share
-        assert border in range_in_words(Range("valence", -1.5, 2), "words")
+        assert border in rule_wording.TRANSLATED.in_range(Range("valence", -1.5, 2), "words")
 
 
 @pytest.mark.parametrize(

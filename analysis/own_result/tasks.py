@@ -8,7 +8,7 @@ from analysis.own_result.pair import Answered, blocks_of_pair
 from analysis.own_result.standing import Standing, class_scores
 from humanlab_core.design.draws import kinds_by_task
 from questionnaire.models import Participant
-from questionnaire.studies.rule_wording import rule_sides, task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 from questionnaire.studies.stored_materials import materials_of
 
 
@@ -44,6 +44,7 @@ class TaskResult:
     right: int
     asked: int
     late: bool
+    spoilt: bool
     parts: list[list[Pile]]  # for each block, by true group
     unlabelled: list[Pile]  # the probes with no true label, by the student's answer
     standing: Standing | None
@@ -58,22 +59,23 @@ def results_of(student: Participant) -> list[TaskResult]:
     """In the active language, for the tasks that the student has answered, in their order."""
     study, materials = student.study, materials_of(student.study)
     scores, results = class_scores(study), []
-    own, partners = blocks_of_pair(student, scores)
+    own, partners = blocks_of_pair(student)
     kinds = kinds_by_task(student.seat.draw.samples) if study.spec.shuffle_features else {}
     for task, blocks in own.items():
         marks = [right for block in blocks for _, right in marked(block) if right is not None]
-        first, sides = blocks[0], rule_sides(materials, task, kinds.get(task)) or ()
+        first, sides = blocks[0], TRANSLATED.sides(materials, task, kinds.get(task)) or ()
         # In the pilot design a student is their own partner.
         other = blocks[1] if len(blocks) > 1 else partners.get(task)
         result = TaskResult(
             name=task,
-            heading=task_heading(materials.tasks[task]),
+            heading=TRANSLATED.title(materials.tasks[task]),
             display=first.display,
             rule=sorted(zip((first.positive_name, first.negative_name), sides, strict=False)),
             descriptions=[block.description for block in blocks if block.description],
             right=sum(marks),
             asked=len(marks),
             late=any(block.late for block in blocks),
+            spoilt=any(block.spoilt for block in blocks),
             parts=[piles(block, block.questions["labels"]) for block in blocks],
             unlabelled=unlabelled(blocks[-1]),
             standing=scores[task].standing(student.pk, sum(marks) / len(marks)) if marks else None,

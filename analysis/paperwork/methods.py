@@ -1,25 +1,22 @@
 """The methods paragraph, from a study's settings and counts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db.models import Count, Q
-from django.utils.translation import get_language_info, override
+from django.utils.translation import get_language_info
 
 from analysis import closing_answers
 from analysis.paperwork.structures import structures
 from analysis.queries import INCLUDED, blocks_of
 from humanlab_core.design.random_labels import several_blocks
+from humanlab_core.design.rule_wording import definition
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.tasks import Task
 from humanlab_core.phrases import counted, listed
-from humanlab_core.stimuli.domains import Kinds, LabelColumn, Range
 from questionnaire.models import Study
 from questionnaire.seating.exclusion import excluded_by_hand
 from questionnaire.seating.recruiters import RECRUITERS
 from questionnaire.sql.snapshot import snapshot
-from questionnaire.studies.figure_wording import kinds_in_words
 from questionnaire.studies.stored_materials import materials_of
 
 
@@ -117,35 +114,10 @@ def understanding(study: Study) -> Iterator[str]:
 def rule_of_study(spec: Spec, name: str) -> str:
     task = spec.used_tasks[name]
     if not task.shj_type:
-        return rule_in_words(task)
+        return definition(task)
     if spec.shuffle_features:
         return f"type {task.shj_type}"
-    return f"type {task.shj_type}, {rule_in_words(task)}"
-
-
-def rule_in_words(task: Task) -> str:
-    rule = task.rule
-    assert rule
-    if isinstance(rule, Kinds):
-        with override("en"):
-            return kinds_in_words(rule.kinds)
-    if isinstance(rule, LabelColumn):
-        return f"{task.domain} by their label in the column “{rule.column}”"
-    if not isinstance(rule, Range):
-        bounds = "in the upper half"
-    elif math.isinf(rule.low):
-        bounds = f"at most {number(rule.high)}"
-    elif math.isinf(rule.high):
-        bounds = f"at least {number(rule.low)}"
-    elif rule.low == rule.high:
-        bounds = f"equal to {number(rule.low)}"
-    else:
-        bounds = f"from {number(rule.low)} to {number(rule.high)}"
-    return f"{task.domain} with {rule.attribute.replace('_', ' ')} {bounds}"
-
-
-def number(value: float) -> str:
-    return f"{value:.10g}".replace("-", "−")
+    return f"type {task.shj_type}, {definition(task)}"
 
 
 def procedure(spec: Spec) -> Iterator[str]:

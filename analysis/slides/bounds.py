@@ -15,7 +15,7 @@ from humanlab_core.stats.disclosure import Score
 from humanlab_core.theory.bounds import error_bound, examples_needed
 from humanlab_core.theory.consistent import choose_problem, problems
 from humanlab_core.theory.hypotheses import intervals, thresholds
-from questionnaire.studies.rule_wording import task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 
 EPSILON, DELTA = 0.1, 0.05
 MOST_SIZES = 3
@@ -73,7 +73,7 @@ def _price_of_noise(found: ClassResults, task: str, fitted: Score) -> Slide:
         ),
         _("The class’s bar is what people did, which may be less than they could do."),
     ]
-    topic = task_heading(found.spec.used_tasks[task])
+    topic = TRANSLATED.title(found.spec.used_tasks[task])
     headline = _("Fitting noise has a price: more examples")
     chart = body("bars", bars=bars, headings=headings)
     return Slide("price", topic, headline, chart, captions, notes)
@@ -100,7 +100,7 @@ def _promise(found: ClassResults, task: str) -> Slide | None:
     headline = _("With %(n)s examples, the bound is %(bound)s error")
     if bound >= 0.5:
         headline = _("With %(n)s examples, the bound is no better than guessing")
-    topic = task_heading(found.spec.used_tasks[task])
+    topic = TRANSLATED.title(found.spec.used_tasks[task])
     headline %= {"n": n, "bound": percent(bound)}
     captions = [
         _("Error ≤ ln(|H|/δ)/n, with |H| = %(rules)s rules and δ = 5%%.")

@@ -11,7 +11,7 @@ from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
 from humanlab_core.stats.disclosure import Score
-from questionnaire.studies.rule_wording import task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 
 RIVALS = ("threshold", "interval", "nearest")
 RULES_A_SLIDE = 7
@@ -81,7 +81,7 @@ def _saved_slide(
 
 def _table(found: ClassResults, errors: Sequence[Score], machines: Columns) -> SafeString:
     """A row for each rule, and a column for the class and for each machine."""
-    names = [task_heading(found.spec.used_tasks[str(error.task)]) for error in errors]
+    names = [TRANSLATED.title(found.spec.used_tasks[str(error.task)]) for error in errors]
     shares = [
         [parts.right(error.estimate) if error else None for error in row]
         for row in zip(errors, *machines.values(), strict=True)

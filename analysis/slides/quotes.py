@@ -12,7 +12,7 @@ from analysis.results.coding.saving import current_text
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
 from questionnaire.models import Block, Study
-from questionnaire.studies.rule_wording import task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 
 MOST_A_TASK, LONGEST = 3, 240
 CONTROLS = re.compile(r"[\x00-\x1f]")  # A browser draws them as boxes.
@@ -44,7 +44,7 @@ def quote_slides(found: ClassResults, task: str, quotes: Quotes) -> Iterator[Sli
     texts = [Truncator(line).chars(LONGEST, truncate="…") for line in lines]
     yield Slide(
         f"{task}-words",
-        task_heading(found.spec.used_tasks[task]),
+        TRANSLATED.title(found.spec.used_tasks[task]),
         _("In your own words"),
         body("quotes", quotes=[_("“%(text)s”") % {"text": text} for text in texts]),
         notes=[_("Read them aloud. Do not ask who wrote them.")],

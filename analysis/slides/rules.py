@@ -12,12 +12,12 @@ from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
+from humanlab_core.design.figure_wording import type_in_words
 from humanlab_core.design.materials import shuffled_rules
 from humanlab_core.stats.disclosure import Score
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stimuli.domains import Kinds, Range, kinds_of
-from questionnaire.studies.figure_wording import type_in_words
-from questionnaire.studies.rule_wording import rule_sides, task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 
 # To stay within ten minutes, a study with more rules than these gives each fewer slides.
 MOST_WITH_RESULTS, MOST_WITH_EXAMPLES = 4, 6
@@ -26,7 +26,7 @@ MOST_BARS, MOST_ROUGH_BARS = 7, 4
 
 
 def rule_slides(found: ClassResults, task: str) -> Iterator[Slide]:
-    topic, count = task_heading(found.spec.used_tasks[task]), len(found.spec.tasks)
+    topic, count = TRANSLATED.title(found.spec.used_tasks[task]), len(found.spec.tasks)
     error = found.of_class("error_both", task)
     if count <= MOST_WITH_EXAMPLES:
         yield _examples(found, task, topic)
@@ -88,7 +88,7 @@ def _groups(found: ClassResults, task: str) -> list[list[str]]:
 
 
 def _sides(found: ClassResults, task: str) -> tuple[str, str]:
-    sides = rule_sides(found.materials, task)
+    sides = TRANSLATED.sides(found.materials, task)
     assert sides
     return sides
 
@@ -104,7 +104,7 @@ def _rule(found: ClassResults, task: str, topic: str, error: Score | None) -> Sl
         headline = _("The rule: %(group)s") % {"group": _sides(found, task)[0]}
         shown = _along_the_range(found, task, rule)
     elif isinstance(rule, Kinds):
-        headline = type_in_words(found.spec.used_tasks[task].shj_type or "")
+        headline = type_in_words(found.spec.used_tasks[task].shj_type or "", _)
         kind_of = dict(zip(domain.items, kinds_of(domain), strict=True))
         one_a_kind = [{kind_of[item]: item for item in items} for items in _groups(found, task)]
         shown = _named(found, task, [list(items.values()) for items in one_a_kind])

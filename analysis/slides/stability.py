@@ -14,7 +14,7 @@ from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
 from humanlab_core.stats.pooling import Pooled
-from questionnaire.studies.rule_wording import task_heading
+from questionnaire.studies.rule_wording import TRANSLATED
 
 MOST_SHARED, MOST_DISPUTED = 10, 9  # in each group, and in all
 LETTERS_A_PANEL = 130
@@ -96,7 +96,7 @@ def _pair_slide(found: ClassResults, pair: Pair) -> Slide:
     ]
     if found.spec.rehearsal:
         notes[0] = _("This pair is simulated, and near the class’s average.")
-    topic = f"{_('Stability')} · {task_heading(found.spec.used_tasks[pair.task])}"
+    topic = f"{_('Stability')} · {TRANSLATED.title(found.spec.used_tasks[pair.task])}"
     return Slide("pair", topic, _("Two students, one example apart"), shown, captions, notes)
 
 

@@ -38,7 +38,7 @@ def show(study: Study) -> None:
     revealing.reveal(study, by=audit.COMMAND_LINE)
     revealing.make_link(study, by=audit.COMMAND_LINE)  # in case it was ended in the Room
     if untold := revealing.untold_students(study):
-        print(f"Warning: {untold}", file=sys.stderr)
+        print(untold, file=sys.stderr)
     say_if_guessed()
     heads = monitor.headcount(study, timezone.now())
     print(f"Revealed {study.slug}: {heads.finished:,} finished, {heads.inside:,} still answering.")

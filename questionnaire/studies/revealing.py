@@ -70,14 +70,13 @@ def make_link(study: Study, *, by: audit.Actor) -> None:
 
 
 def untold_students(study: Study) -> str:
-    """A warning about those who agreed to a text from before the reveal existed, if any did."""
+    """A note on those who agreed to a text from before the reveal existed, if any did."""
     untold = study.participants.filter(consent__mentions_reveal=False).count()
     if not untold:
         return ""
     return (
         f"{counted(untold, 'student')} agreed to a consent text that does not mention the reveal. "
-        "Their descriptions cannot be put on a slide. Their answers are shown without a name, to "
-        "the class and to their partner: check that your ethics approval allows that."
+        "They count in the class’s scores, but nobody else is shown their own answers or words."
     )
 
 

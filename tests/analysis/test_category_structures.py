@@ -18,6 +18,7 @@ from analysis.queries import trials_of
 from analysis.results.coding.true_rule import true_rule
 from analysis.slides.deck import deck_of
 from humanlab import read_trials
+from humanlab_core.design.figure_wording import kinds_in_words
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.errors import InputError
 from humanlab_core.readers.own_materials import Uploads
@@ -25,7 +26,6 @@ from humanlab_core.readers.slim_exports import slim_export
 from humanlab_core.stats.estimation import estimates
 from humanlab_core.trials.combining import combine
 from questionnaire.studies import editing, opening, revealing
-from questionnaire.studies.figure_wording import kinds_in_words
 from tests.analysis.own_result.test_own_result import shown
 from tests.conftest import SMALL_STUDY
 from tests.support import five_four
@@ -93,7 +93,7 @@ def test_the_six_types_from_draws_to_export(make_study, sign_in, client, tmp_pat
         block = student.blocks.get(task="SHJ1")
         rule = kinds_in_words(samples[0].get("kinds", ["000", "001", "010", "011"]))
         assert f"<b>{block.positive_name}</b>: {rule}<" in page
-        assert f"Group {block.positive_name} holds the {rule}," in true_rule(study, block)
+        assert f"Group {block.positive_name}: {rule}." in true_rule(study, block)
     slides = slide_markup(study)
     assert "One feature decides" in slides["SHJ1-rule"]
     pictures = re.findall(r'src="/static/pictures/([^"]+)"', slides["SHJ6-examples"])

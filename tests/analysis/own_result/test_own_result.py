@@ -4,22 +4,21 @@ from html import unescape
 import numpy as np
 import pytest
 from django.test import Client
-from django.utils import translation
 
 from analysis.own_result import standing
 from analysis.own_result.standing import Scores
-from humanlab_core.design.materials import assemble_materials
+from humanlab_core.design.rule_wording import ENGLISH
 from humanlab_core.design.spec import PRESETS
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.readers.own_materials import Uploads
-from questionnaire.models import Block
+from questionnaire.models import Block, ConsentText, Participant
 from questionnaire.seating import exclusion, withdrawal
 from questionnaire.studies import editing, opening, revealing
-from questionnaire.studies.rule_wording import rule_sides
 from questionnaire.studies.stored_materials import materials_of
 from tests.conftest import SMALL_STUDY
 from tests.support.builder import picture_files
 from tests.support.sitting import sit
+from tests.support.slides import slide_texts
 from tests.support.students import Student
 
 BY = "test"
@@ -95,7 +94,7 @@ def test_before_the_reveal_no_page_depends_on_a_rule_a_true_label_or_a_score(mak
         if student.page.step == "done":
             break
         student.post(student.form())
-    rules = [side for task in study.spec.tasks for side in rule_sides(materials_of(study), task)]
+    rules = [side for task in study.spec.tasks for side in ENGLISH.sides(materials_of(study), task)]
     for secret in *rules, "data-result", "data-right", "You got", "SWS", "SND":
         assert not any(secret in page for page in pages)
     assert student.client.get(f"{study.join_path}/revealed").text == "no"
@@ -143,14 +142,45 @@ def test_one_who_leaves_goes_from_the_partner_s_page_and_the_class(make_study, l
     assert "The class" not in page_of(students[0])  # four are too few
 
 
-def test_the_class_is_read_once_however_many_phones_ask(make_study, django_assert_max_num_queries):
+def test_a_partner_whose_consent_did_not_mention_it_is_not_shown(make_study):
+    study = make_study()
+    told, untold = sit(study, 1), sit(study, 2)
+    older = ConsentText.objects.create(text="As 1.0.0 stored it.", mentions_reveal=False)
+    Participant.objects.filter(pk=untold.pk).update(consent=older)
+    revealing.reveal(study, by=BY)
+    assert not differing(page_of(told))
+    assert differing(page_of(untold))
+
+
+def test_a_spoilt_block_is_not_ranked_and_its_owner_is_told(make_study):
+    study = make_study(rademacher=[])
+    students = [sit(study, seed) for seed in range(8)]
+    students[0].blocks.update(spoilt=True)
+    told = "not in the class’s results"
+    assert told not in page_of(students[0])
+    revealing.reveal(study, by=BY)
+    spoilt, sound = page_of(students[0]), page_of(students[1])
+    assert (told in spoilt, "data-standing" in spoilt) == (True, False)
+    assert (told in sound, "data-standing" in sound) == (False, True)
+    assert not differing(sound)
+
+
+def test_a_task_has_one_name_on_the_results_the_slides_and_the_phones(make_study, sign_in, client):
+    study = make_study(tasks=["SSD"])
+    students = [sit(study, seed) for seed in range(6)]
+    sign_in(study)
+    assert "Shapes, difficult" in slide_texts(study)["SSD-result"]
+    assert "Shapes, difficult" in page_of(students[0])
+    assert "Shapes, difficult" in client.get("/studies/small/").text
+
+
+def test_the_class_is_read_once_however_many_phones_ask(make_study, monkeypatch):
     study = make_study()
     students = [sit(study, seed) for seed in range(3)]
     revealing.reveal(study, by=BY)
     page_of(students[0])
-    for student in students:
-        with django_assert_max_num_queries(3):
-            assert shown(page_of(student))
+    monkeypatch.setattr(standing, "answers_of", None)  # a second reading would fail
+    assert all(shown(page_of(student)) for student in students)
 
 
 def test_the_last_is_told_no_more_than_the_rest_of_the_lowest_third():
@@ -235,28 +265,3 @@ def test_a_researcher_s_own_pictures_and_rule(db):
     assert "those whose legs is 3 or more" in html
     for address in set(re.findall(r'<img src="([^"]+)"', html)):
         assert Client().get(unescape(address)).status_code == 200
-
-
-@pytest.mark.parametrize(
-    ("ends", "words"),
-    [
-        ({"high": 99.5}, "99.5 or less"),
-        ({"low": 7, "high": 7}, "7"),
-        ({"low": -2, "high": 9}, "from −2 to 9"),
-    ],
-)
-def test_the_ends_of_an_own_rule(ends, words):
-    rule = {"name": "R", "domain": "numbers", "attribute": "value", **ends}
-    spec = parse_spec(SMALL_STUDY | {"slug": "s", "rules": [rule], "tasks": ["R"]})
-    with translation.override("en"):
-        assert rule_sides(assemble_materials(spec), "R")[0] == f"those whose value is {words}"
-
-
-def test_the_built_in_wordings_agree_with_the_labels():
-    materials = assemble_materials(parse_spec(SMALL_STUDY | {"slug": "s", "tasks": ["SWS", "SSS"]}))
-    least = int(re.search(r"\d+", rule_sides(materials, "SWS")[0])[0])
-    words = materials.domain_of("SWS").items
-    assert materials.labels["SWS"] == tuple(1 if len(word) >= least else -1 for word in words)
-    spikiest = np.argmin(materials.domain_of("SSS").attributes["alpha"])
-    assert materials.labels["SSS"][spikiest] == 1
-    assert "spikier" in rule_sides(materials, "SSS")[0]

@@ -25,7 +25,7 @@ def test_the_paragraph_holds_the_real_settings_and_counts(make_study):
         "excluded 1 participant with under 50%",
         "Of 9 answered blocks, we left out 1",
         "from 1 draw with usable answers",
-        "shapes with alpha from −4 to 4",
+        "is from −4 to 4",
         "up to 45 s, answered 2 two-digit sums",
         "words on the reduced side, shapes on the full side",
     ):

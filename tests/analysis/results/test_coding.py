@@ -151,7 +151,7 @@ def test_the_true_rule_names_the_groups_as_the_student_saw_them(make_study):
     blocks = {block.task: block for block in sit(study).blocks.all()}
     rules = {task: true_rule(study, block) for task, block in blocks.items()}
     name = blocks["SSS"].positive_name
-    assert rules["SSS"].startswith(f"Group {name} holds the shapes with alpha at most 0,")
-    assert "from −4 to 4" in rules["SSD"]
-    assert "at least 161" in rules["SNS"]
+    assert rules["SSS"].startswith(f"Group {name}: the spikier shapes.")
+    assert "in between" in rules["SSD"]
+    assert "161 or more" in rules["SNS"]
     assert "coin" in rules["RW"]

@@ -7,6 +7,7 @@ from PIL import Image
 
 from humanlab import simulate_trials, study_design
 from humanlab_core.design.draws import samples_of_draw
+from humanlab_core.design.figure_wording import NAMES, kinds_in_words
 from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.tasks import TASKS, TYPE_OF_TASK
 from humanlab_core.learners.builtin import oracle
@@ -16,7 +17,6 @@ from humanlab_core.stats.six_types import PUBLISHED, order_of_types
 from humanlab_core.stimuli.domains import Kinds, kinds_of, rearrangements
 from humanlab_core.stimuli.figures import KINDS, figure_domain
 from humanlab_core.stimuli.picture_files import BACKGROUND, SIDE
-from questionnaire.studies.figure_wording import NAMES, kinds_in_words
 from tools.draw_shapes import PICTURES
 
 SIX = list(TYPE_OF_TASK)

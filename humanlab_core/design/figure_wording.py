@@ -1,13 +1,16 @@
-"""Kinds of figure, in words of the active language."""
+"""Kinds of figure, in words. `_` translates a message."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import combinations
 from re import fullmatch
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
-
 from humanlab_core.stimuli.figures import KINDS
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogues."""
+    return message
+
 
 # A digit for square, large and filled, or a dot for either. Whole phrases, since words must agree.
 NAMES = {
@@ -41,7 +44,7 @@ NAMES = {
 MEMBERS = {name: frozenset(kind for kind in KINDS if fullmatch(name, kind)) for name in NAMES}
 
 
-def kinds_in_words(kinds: Collection[str]) -> str:
+def kinds_in_words(kinds: Collection[str], _: Callable[[str], str] = str) -> str:
     """The fewest and widest names that take in these kinds and no other.
 
     >>> kinds_in_words(["000", "001", "110", "111"])
@@ -61,7 +64,7 @@ def kinds_in_words(kinds: Collection[str]) -> str:
     )
 
 
-def type_in_words(numeral: str) -> str:
+def type_in_words(numeral: str, _: Callable[[str], str] = str) -> str:
     """What makes one of the six types, whichever features it uses."""
     return {
         "I": _("One feature decides"),
