@@ -48,10 +48,9 @@ def cost(slug: str, page: str) -> str:
     client, user = signed_in()
     from django.core.cache import caches
 
-    import analysis.results.dashboard  # noqa: F401  (a server has loaded these)
-    from humanlab.server.pools import load_renderer
+    from humanlab.server.pool import warm_up
 
-    load_renderer()
+    warm_up()  # as a server has
     seconds = []
     for changed in True, False, True:  # the last is worked out beside what drawing left in memory
         if changed:

@@ -10,9 +10,9 @@ import psycopg2
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
-from django.db.backends.base.base import BaseDatabaseWrapper
 
-from humanlab.outages import cause_of, first_line
+from humanlab.environment import make_folder
+from humanlab.outages import first_line
 from humanlab_core.errors import InputError
 
 START_UP_LOCK = int.from_bytes(b"humanlab")
@@ -48,6 +48,7 @@ def has_tables() -> bool:
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """Servers that start together take turns. The lock goes with a process that is killed."""
+    make_folder(settings.DATA_DIR)
     if connection.vendor == "sqlite":
         path = settings.DATA_DIR / "start-up.lock"
         with closing(sqlite3.connect(path, timeout=A_DAY)) as lock:
@@ -84,13 +85,10 @@ def drop_dead_connection() -> None:
             connection.close()
 
 
-def tune_for_students(connection: BaseDatabaseWrapper, **signal: object) -> None:
-    """Sessions keep PostgreSQL's settings. See `questionnaire.seating.locks.short_transaction`."""
-
-
 @contextmanager
 def explained_errors() -> Iterator[None]:
     try:
         yield
     except (OperationalError, psycopg2.OperationalError, sqlite3.OperationalError) as error:
-        raise InputError(f"{cause_of(error)}\nIt said: {first_line(error)}") from error
+        cure = "Check that it is running and has room, and check DATABASE_URL if you set it."
+        raise InputError(f"The database said: {first_line(error)}\n{cure}") from error

@@ -26,9 +26,12 @@ OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 def data_dir() -> Path:
-    folder = Path(os.environ.get("HUMANLAB_DATA_DIR") or user_data_path("humanlab")).expanduser()
+    """It is made only when the database or the secret key is first needed."""
+    return Path(os.environ.get("HUMANLAB_DATA_DIR") or user_data_path("humanlab")).expanduser()
+
+
+def make_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
 
 
 def secret_key(folder: Path) -> str:
@@ -36,6 +39,7 @@ def secret_key(folder: Path) -> str:
         return key
     path = folder / "secret_key"
     if not path.exists():
+        make_folder(folder)
         # Linked into place whole, so that processes which start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))

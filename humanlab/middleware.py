@@ -1,15 +1,14 @@
-from collections.abc import Callable
-
 from csp.constants import HEADER
 from csp.utils import build_policy
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
+from django.utils.cache import add_never_cache_headers
 
 from humanlab.database import drop_dead_connection
 from humanlab.outages import OUTAGES, outage_page
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from questionnaire.presses.once import Handler, is_staff_press, run_once
+from questionnaire.serving import is_heavy
 
 
 class OutageMiddleware:
@@ -46,5 +45,34 @@ class StudentShortcutMiddleware:
             response = match.func(request, **match.kwargs)
         except OUTAGES as error:
             response = outage_page(request, error)
-        response[HEADER] = self.policy
+        response.setdefault(HEADER, self.policy)
         return response
+
+
+class NoStoreMiddleware:
+    """Unless a view says otherwise, no browser keeps its page for Back to show after a sign-out."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self.get_response(request)
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
+        return response
+
+
+class OnePressMiddleware:
+    """It comes last, so that only the view runs in the transaction."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        try:
+            if not is_staff_press(request):
+                return self.get_response(request)
+            heavy = is_heavy(resolve(request.path_info).func, request.method)
+            return run_once(request, self.get_response, heavy=heavy)
+        except OUTAGES as error:
+            return outage_page(request, error)

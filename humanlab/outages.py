@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sqlite3
 import time
 
 from django.db import InterfaceError, OperationalError
@@ -17,35 +16,12 @@ STUDENT_PAGE = re.compile(r"/(?:$|[jJgGs]/)")
 RETRY_SECONDS = 3
 LOG_EVERY_SECONDS = 10
 
-# A failure to connect carries no error code, so the cause is read from the message.
-CAUSES = {
-    "no space left|disk is full|disk full": "The database's disk is full. Free some space on it.",
-    "disk i/o|readonly|unable to open": (
-        "The database's file cannot be written. Check its disk for space, and its permissions."
-    ),
-    "too many c|connection slots|no more connections|query_wait_timeout": (
-        "The database is out of connections. Close other clients, or raise max_connections."
-    ),
-    "database is locked|deadlock": "The database is busy with other work. Try again.",
-    "authentication|password|pg_hba|does not exist": (
-        "The database refused the user, password or name. Check DATABASE_URL."
-    ),
-    "syntax error|no such (table|column|function)": (
-        "The database does not understand this version of humanlab. Run `humanlab migrate`, and "
-        "check the database's version."
-    ),
-}
-AWAY = "The database cannot be reached. Check that it is running, and check DATABASE_URL."
-REFUSED = "SQLite could not do what humanlab asked of it."
-
 last_logged: dict[str, float] = {}
 
 
 def cause_of(error: Exception) -> str:
-    message = first_line(error).lower()
-    # SQLite is a file, with no server that could be away.
-    other = REFUSED if isinstance(error.__cause__ or error, sqlite3.Error) else AWAY
-    return next((cause for signs, cause in CAUSES.items() if re.search(signs, message)), other)
+    """For a page that anyone may see. The message's last part leaves out hosts and paths."""
+    return first_line(error).rpartition(": ")[2]
 
 
 def first_line(error: Exception) -> str:
@@ -58,8 +34,8 @@ def report(error: Exception) -> str:
     cause, now = cause_of(error), time.monotonic()
     if cause not in last_logged or now - last_logged[cause] > LOG_EVERY_SECONDS:
         last_logged[cause] = now
-        log.error("%s It said: %s", cause, first_line(error))
-    return cause
+        log.error("The database said: %s", first_line(error))
+    return f"The database said: {cause}"
 
 
 def outage_page(request: HttpRequest, error: Exception) -> HttpResponse:

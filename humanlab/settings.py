@@ -4,6 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.utils.functional import SimpleLazyObject
 
 from humanlab import __version__, environment
 from humanlab.assets import ASSETS_DIR
@@ -12,7 +13,7 @@ from humanlab_core.stimuli.words import languages
 DATA_DIR = environment.data_dir()
 
 DEBUG = False
-SECRET_KEY = environment.secret_key(DATA_DIR)
+SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(DATA_DIR))  # `--help` makes no file
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -55,14 +56,18 @@ MIDDLEWARE = [
     "humanlab.middleware.OutageMiddleware",
     "humanlab.middleware.StudentShortcutMiddleware",
     "csp.middleware.CSPMiddleware",
-    "questionnaire.presses.middleware.OnePressMiddleware",
+    "humanlab.middleware.NoStoreMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "humanlab.middleware.OnePressMiddleware",
 ]
+# Not in a cookie, which a browser drops with the reply to the first of two presses.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+CSRF_FAILURE_VIEW = "questionnaire.accounts.signing_in.csrf_failure"
 DATA_UPLOAD_MAX_NUMBER_FILES = 1100  # a set of loose pictures
 ROOT_URLCONF = "humanlab.urls"
 # What gives a student their result. It is named here, as `questionnaire` may not import `analysis`.
@@ -132,7 +137,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # A class shares one address, so an address alone is never locked out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "humanlab.addresses.client_address"
+AXES_IPWARE_META_PRECEDENCE_ORDER = ["HTTP_X_FORWARDED_FOR"] if HTTPS else ["REMOTE_ADDR"]
+AXES_IPWARE_PROXY_COUNT = 0  # a list of addresses may be forged, so all who send one count as one
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 5 / 60
 AXES_RESET_ON_SUCCESS = True

@@ -1,4 +1,4 @@
-"""Every form is pressed twice: the database and the reply must be as after one press.
+"""Every form is pressed twice: the database and the next page must be as after one press.
 
 The forms are found by opening every route, in each state of a study and of a game. A form in a
 template that this never meets fails the test: add the state that shows it to `pages`, and what
@@ -199,9 +199,8 @@ def arrive(browser, reply, address):
 
 def as_seen(reply):
     if "html" not in reply["Content-Type"]:
-        return reply.status_code, reply.getvalue()
-    link = re.findall(r'value="[^"]*/welcome/[^"]+"', reply.text)
-    return reply.status_code, reply.get("Location"), " ".join(strip_tags(reply.text).split()), link
+        return reply.status_code, reply.get("Content-Disposition")
+    return reply.status_code, reply.get("Location"), " ".join(strip_tags(reply.text).split())
 
 
 class Presser:
@@ -233,24 +232,33 @@ class Presser:
 
         def press():
             reply = browser.post(button.address, body, headers=BROWSER)
-            return arrive(browser, reply, button.address)
+            if is_staff_form and "Location" in reply:
+                return reply, reply["Location"]
+            reply = arrive(browser, reply, button.address)[0]
+            return reply, as_seen(reply)
 
-        old_cookies = copy.deepcopy(browser.cookies)
-        page, address = press()
-        stored, seen, new_cookies = database(), as_seen(page), copy.deepcopy(browser.cookies)
-        refused = page.status_code >= 400 or REFUSAL.search(page.getvalue())
-        if refused and button.label != "Send again":  # which is shown while the study is closed
-            self.faults.append(f"{identity} was refused, so it proves nothing: {seen}")
+        is_staff_form, old_cookies = "csrfmiddlewaretoken" in body, copy.deepcopy(browser.cookies)
+        reply, seen = press()
+        stored, new_cookies = database(), copy.deepcopy(browser.cookies)
+        if is_staff_form and "Location" not in reply:
+            del stored["AuditEntry"]  # a list or a file is made afresh, and each look is logged
         # A browser drops the first reply if it is still on its way, and its cookies with it.
-        for cookies in browser.cookies, old_cookies:
+        # A new password ends the old cookie's session, so she then signs in with it.
+        dropped = [] if route_of(button.address) == "account" else [old_cookies]
+        for cookies in browser.cookies, *dropped:
             browser.cookies = cookies
-            if (again := as_seen(press()[0])) != seen:
+            if (again := press()[1]) != seen:
                 self.faults.append(f"{identity} first said {seen}\n  and then {again}")
                 break
-        if changed := [model for model, rows in database().items() if rows != stored[model]]:
+        now = database()
+        if changed := [model for model, rows in stored.items() if rows != now[model]]:
             self.faults.append(f"{identity} changed {changed} again")
-        if "csrfmiddlewaretoken" in body:  # a staff form's reply may hold further forms
-            browser.cookies = new_cookies
+        browser.cookies = new_cookies
+        page, address = arrive(browser, reply, button.address)
+        refused = page.status_code >= 400 or REFUSAL.search(page.getvalue())
+        if refused and button.label != "Send again":  # which is shown while the study is closed
+            self.faults.append(f"{identity} was refused, so it proves nothing: {as_seen(page)}")
+        if is_staff_form:  # its reply may hold further forms
             self.press_all(browser, page, address, typed_here)
 
 

@@ -24,7 +24,7 @@ MARKS = """
 
 
 async def kill_workers(size: Size) -> Figures:
-    """kill -9 of the processes for staff pages, then of each worker in turn."""
+    """kill -9 of the processes for heavy pages, then of each worker in turn."""
     with rig() as lab:
         async with in_class(lab, size) as room:
             server = lab.servers[0]
@@ -75,7 +75,7 @@ async def kill_database(size: Size) -> Figures:
             await asyncio.gather(*(go_to(student, "done") for student in three))
         spoilt = {f"/s/{row['token']}": row["spoilt"] for row in lab.rows(MARKS)}
         assert [spoilt[student.address] for student in three] == [False, True, True]
-        assert "The database cannot be reached" in lab.logs()
+        assert "Connection refused" in lab.logs()
     return room.figures()
 
 

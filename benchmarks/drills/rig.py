@@ -92,7 +92,8 @@ class Server:
         return self
 
     def workers(self) -> list[psutil.Process]:
-        return psutil.Process(self.process.pid).children()
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "resource_tracker" not in str(child.cmdline())]
 
     def pool_processes(self) -> list[psutil.Process]:
         return [process for worker in self.workers() for process in worker.children()]

@@ -1,6 +1,7 @@
 """A database that runs out of disk or of connections, and SQLite's one writer."""
 
 import asyncio
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -61,7 +62,7 @@ async def full_disk(size: Size, database: str = "postgresql") -> Figures:
                 stop(lab.cluster)  # with no room for its journal, PostgreSQL gives up
                 await lab.start_database()
             room.check_data()
-        assert "disk is full" in lab.logs(), lab.logs()
+        assert re.search("disk is full|No space left", lab.logs()), lab.logs()
     return room.figures()
 
 
@@ -86,8 +87,8 @@ async def no_connections(size: Size) -> Figures:
                         break
                 await room.is_refused()
                 health = await Lecturer(lab.servers[0].address, "").request("/health")
-                assert (health.status, b"out of connections" in health.body) == (503, True)
-        assert "out of connections" in lab.logs()
+                assert (health.status, b"too many clients" in health.body) == (503, True)
+        assert "too many clients" in lab.logs()
     return room.figures()
 
 

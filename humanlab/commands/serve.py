@@ -1,11 +1,12 @@
 """Prepare the database, then serve the site. The first start makes an admin."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
-from importlib.util import find_spec
 
 from django.conf import settings
+from django.db import connection
 from django.urls import resolve
 
 from humanlab.database import one_at_a_time
@@ -28,10 +29,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--workers",
         type=int,
-        default=min(max(os.cpu_count() or 2, 2), 4),
+        default=usual_workers(),
         metavar="N",
         help="processes that serve students (default here: %(default)s)",
     )
+
+
+def usual_workers() -> int:
+    """SQLite lets one process write at a time, so a second would mostly wait."""
+    return 1 if connection.vendor == "sqlite" else min(max(os.cpu_count() or 2, 2), 4)
 
 
 def run(options: Namespace) -> None:
@@ -45,12 +51,13 @@ def run(options: Namespace) -> None:
     from humanlab.wsgi import application
 
     resolve("/")  # imports the views once, for all the workers
+    import_module("analysis.own_result.tasks")  # and the statistics, which a reveal needs at once
     with one_at_a_time():
         demo = demo_notes(site) if options.demo else []
         notes = [f"humanlab is serving at {site}", reach(options.host), ensure_admin(site), *demo]
         housekeeping.run_all()
 
-    server = "with_gunicorn" if find_spec("fcntl") else "with_waitress"
+    server = "with_uvicorn" if sys.platform == "win32" else "with_gunicorn"
     import_module(f"humanlab.server.{server}").serve(
         application, listener, options.workers, lambda: print("\n".join(notes), flush=True)
     )

@@ -1,6 +1,5 @@
-"""What `serve` runs.
+"""What `serve` runs: `gateway.Gateway`, under gunicorn or, on Windows, uvicorn.
 
-An event loop in each gunicorn worker reads a whole request before Django sees it, and sends the
-reply after Django has finished, so a slow phone holds a socket and nothing else. Students' pages
-run on the worker's threads. All other pages run in its process pools, at a lower priority.
+An event loop reads a whole request before Django sees it, and sends the reply after Django has
+finished, so a slow phone holds a socket and nothing else.
 """

@@ -1,5 +1,6 @@
 """From ASGI to WSGI and back, a whole request and a whole reply at a time."""
 
+import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Mapping
 from io import BytesIO
@@ -16,6 +17,7 @@ Variables = dict[str, str]  # the part of a WSGI environ that is text, and so ca
 MAX_BODY = 2**20
 MAX_STAFF_BODY = 210 * 2**20  # 200 MB of pictures, and the form around them
 CHUNK = 256 * 1024  # more than this of an unfinished request waits on disk
+SILENT_SECONDS = 120  # before a body that has stopped coming is given up on
 
 
 class Reply(NamedTuple):
@@ -67,13 +69,17 @@ async def read_body(receive: Receive, limit: int) -> bytes:
     with SpooledTemporaryFile(CHUNK) as body:
         more = True
         while more:
-            message = await receive()
+            try:
+                async with asyncio.timeout(SILENT_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                raise ClientGone from None
             if message["type"] != "http.request":
                 raise ClientGone
-            body.write(message["body"])
+            body.write(message.get("body", b""))
             if body.tell() > limit:
                 raise TooLarge
-            more = message["more_body"]
+            more = message.get("more_body", False)
         body.seek(0)
         return body.read()
 

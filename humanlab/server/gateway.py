@@ -1,54 +1,51 @@
-"""A worker's ASGI application: it reads a request, and chooses where Django runs on it."""
+"""The ASGI application: it reads a request, and chooses where Django runs on it."""
 
 import asyncio
-import errno
 import logging
-import re
-from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any
 from wsgiref.types import WSGIApplication
 
+from axes.helpers import get_client_ip_address
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
-from django.http import HttpRequest
+from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
+from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 
 from humanlab.database import drop_dead_connection
 from humanlab.outages import cause_of
 from humanlab.server import adapter
 from humanlab.server.adapter import ClientGone, Receive, Reply, Scope, Send, TooLarge, Variables
-from humanlab.server.pools import session_key
+from humanlab.server.pool import Pool
+from questionnaire.serving import is_for_students, is_heavy
 
 log = logging.getLogger(__name__)
 
-STUDENT_PATH = re.compile(r"/(?:$|[jJgGs]/|static/|health$|favicon\.ico$)")
-STUDENT_THREADS = 2  # one runs while the other waits for the database; more only fight for the GIL
-CACHED_FILE_BYTES = 64 * 2**20
+THREADS = 2  # one runs while the other waits for the database; more only compete for the GIL
 STALE_SECONDS = 15  # the students' script gives up on an attempt after 20
 
 
 class Gateway:
-    def __init__(
-        self, django: WSGIApplication, submit_to_pool: Callable[[Variables, bytes], Future[Reply]]
-    ) -> None:
-        self.django, self.submit_to_pool = django, submit_to_pool
-        self.threads = ThreadPoolExecutor(STUDENT_THREADS)
-        self.files: dict[tuple[str, bool], Reply] = {}
-        self.cached_bytes = 0
+    def __init__(self, django: WSGIApplication, pool: Pool) -> None:
+        self.django, self.pool = django, pool
+        self.student_threads = ThreadPoolExecutor(THREADS)
+        self.staff_threads = ThreadPoolExecutor(THREADS)
+        self.file_thread = ThreadPoolExecutor(1)  # so that pictures never queue behind answers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             await send({"type": "websocket.close"})
             return
         variables = adapter.variables_of(scope)
+        route = None if is_static(variables) else route_of(variables)
         try:
-            body = await adapter.read_body(receive, await self.body_limit(variables))
-            reply = await self.answer(variables, body, receive)
+            body = await adapter.read_body(receive, await self.body_limit(route, variables))
+            reply = await self.answer(route, variables, body, receive)
         except ClientGone:
             reply = refusal(408, "400.html", variables)
         except TooLarge:
@@ -58,37 +55,54 @@ class Gateway:
             reply = problem(503, "503_staff.html", cause=explain(error))
         await adapter.send_reply(reply, send)
 
-    async def body_limit(self, variables: Variables) -> int:
-        """Raises `TooLarge` at once if the request declares more."""
+    async def body_limit(self, route: ResolverMatch | None, variables: Variables) -> int:
+        """Only signed-in staff may upload. Raises `TooLarge` if the request declares too much."""
         length = adapter.declared_length(variables)
         if length <= adapter.MAX_BODY:
             return adapter.MAX_BODY
-        if length > adapter.MAX_STAFF_BODY or STUDENT_PATH.match(variables["PATH_INFO"]):
+        if length > adapter.MAX_STAFF_BODY or route is None or is_for_students(route.func):
             raise TooLarge
-        if not await asyncio.wrap_future(self.threads.submit(is_signed_in, variables)):
+        if not await asyncio.wrap_future(self.staff_threads.submit(is_signed_in, variables)):
             raise TooLarge
         return adapter.MAX_STAFF_BODY
 
-    async def answer(self, variables: Variables, body: bytes, receive: Receive) -> Reply:
-        path = variables["PATH_INFO"]
-        if variables["REQUEST_METHOD"] == "GET" and path.startswith(settings.STATIC_URL):
-            return await self.static_file(variables, receive)
-        submit = self.submit_to_thread if STUDENT_PATH.match(path) else self.submit_to_pool
-        return await reply_of(submit(variables, body), receive)
+    async def answer(
+        self, route: ResolverMatch | None, variables: Variables, body: bytes, receive: Receive
+    ) -> Reply:
+        if route and is_heavy(route.func, variables["REQUEST_METHOD"]):
+            client = get_client_ip_address(request_of(variables))
+            async with self.pool.turn(route.view_name, client):
+                if await has_left(receive):  # such as a first press, whose second is queued too
+                    raise ClientGone
+                return await asyncio.wrap_future(self.pool.submit(variables, body))
+        if is_static(variables):
+            threads = self.file_thread
+        elif route and is_for_students(route.func):
+            threads = self.student_threads
+        else:
+            threads = self.staff_threads
+        job = threads.submit(adapter.run_wsgi, self.django, variables, body)
+        return await reply_of(job, receive)
 
-    def submit_to_thread(self, variables: Variables, body: bytes) -> Future[Reply]:
-        return self.threads.submit(adapter.run_wsgi, self.django, variables, body)
 
-    async def static_file(self, variables: Variables, receive: Receive) -> Reply:
-        """A static file never changes, so Django serves it once and memory does after that."""
-        key = variables["PATH_INFO"], "gzip" in variables.get("HTTP_ACCEPT_ENCODING", "")
-        if key in self.files:
-            return self.files[key]
-        reply = await reply_of(self.submit_to_thread(variables, b""), receive)
-        if reply.status == 200 and key not in self.files and self.cached_bytes < CACHED_FILE_BYTES:
-            self.files[key] = reply
-            self.cached_bytes += len(reply.body)
-        return reply
+def is_static(variables: Variables) -> bool:
+    return variables["PATH_INFO"].startswith(settings.STATIC_URL)
+
+
+def route_of(variables: Variables) -> ResolverMatch | None:
+    try:
+        return resolve(variables["PATH_INFO"])
+    except Resolver404:
+        return None
+
+
+async def has_left(receive: Receive) -> bool:
+    """After the body, all that a server can still report is that the client has gone."""
+    try:
+        await asyncio.wait_for(receive(), timeout=0.001)
+    except TimeoutError:
+        return False
+    return True
 
 
 async def reply_of(job: Future[Reply], receive: Receive) -> Reply:
@@ -109,18 +123,23 @@ async def reply_of(job: Future[Reply], receive: Receive) -> Reply:
 
 
 def is_signed_in(variables: Variables) -> bool:
+    cookies = parse_cookie(variables.get("HTTP_COOKIE", ""))
     drop_dead_connection()
     try:
-        return SESSION_KEY in SessionStore(session_key(variables))
+        return SESSION_KEY in SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
     finally:
         close_old_connections()
 
 
-def refusal(status: int, template: str, variables: Variables) -> Reply:
-    """In the browser's language, since a student may meet it."""
+def request_of(variables: Variables) -> HttpRequest:
     request = HttpRequest()
     request.META = variables
-    with translation.override(translation.get_language_from_request(request)):
+    return request
+
+
+def refusal(status: int, template: str, variables: Variables) -> Reply:
+    """In the browser's language, since a student may meet it."""
+    with translation.override(translation.get_language_from_request(request_of(variables))):
         return problem(status, template)
 
 
@@ -135,10 +154,6 @@ def problem(status: int, template: str, **context: str) -> Reply:
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, DatabaseError):
-        return cause_of(error)
     if isinstance(error, BrokenExecutor):
         return "The process that was making this page stopped. It starts again by itself."
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return "The server's disk is full. Free some space on it."
-    return "The server could not read or write a file. Its log says where."
+    return f"The system said: {error.strerror if isinstance(error, OSError) else cause_of(error)}"

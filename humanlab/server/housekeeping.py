@@ -11,7 +11,6 @@ from django.utils import timezone
 from humanlab.database import drop_dead_connection
 from humanlab.outages import OUTAGES, report
 from questionnaire.models import Heartbeat
-from questionnaire.presses.models import forget_old_presses
 from questionnaire.seating import heartbeat
 from questionnaire.seating.retention import purge_all
 from questionnaire.sql.scrub import scrub
@@ -30,12 +29,8 @@ def purge() -> None:
     purge_all(now=timezone.now(), by="(the server)")
 
 
-def tidy() -> None:
-    forget_old_presses()
-    scrub()  # a reader may have been in the way when something was erased
-
-
-SECONDS_BETWEEN = {beat: BEAT_SECONDS, purge: 3600, tidy: 60}
+# An erasure scrubs at once, unless a reader is in the way.
+SECONDS_BETWEEN = {beat: BEAT_SECONDS, purge: 3600, scrub: 60}
 
 
 def run_all() -> None:

@@ -5,21 +5,16 @@ import logging
 import os
 import socket
 from collections.abc import Callable
-from importlib import import_module
-from multiprocessing import active_children
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from django.db import connections
-from django.db.backends.signals import connection_created
 from gunicorn.app.base import BaseApplication
 
-from humanlab.database import tune_for_students
-from humanlab.server import housekeeping
+from humanlab.server import housekeeping, pool
 from humanlab.server.adapter import Receive, Scope, Send
 from humanlab.server.gateway import Gateway
 from humanlab.server.listening import BACKLOG, IDLE_SECONDS, allow_many_connections
-from humanlab.server.pools import Pools
 from questionnaire.sql.scrub import scrub
 
 SETTINGS = {
@@ -28,7 +23,7 @@ SETTINGS = {
     "asgi_disconnect_grace_period": 3600,  # the gateway decides which requests to drop
     "backlog": BACKLOG,
     "keepalive": IDLE_SECONDS,
-    "timeout": 120,  # for a frozen worker, and for a body that stops coming
+    "timeout": 120,  # for a frozen worker
     "graceful_timeout": 3,
     "limit_request_line": 8190,
     "limit_request_field_size": 32 * 1024,
@@ -42,7 +37,7 @@ def serve(
     django: WSGIApplication, listener: socket.socket, workers: int, ready: Callable[[], None]
 ) -> None:
     allow_many_connections()
-    import_module("analysis.results.dashboard")  # loads scipy once, for all the processes
+    pool.SPAWN.Lock()  # starts multiprocessing's helper process here, so that the workers share it
     connections.close_all()  # a connection must not cross a fork
     gc.freeze()  # or the collector would copy, in each process, the memory that they share
     gc.set_threshold(20_000)  # a request's objects then go by themselves, before it looks at them
@@ -65,7 +60,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "on_starting": lambda arbiter: log_privately(),
             "when_ready": lambda arbiter: ready(),
             "post_fork": lambda arbiter, worker: self.start_worker(),
-            "worker_exit": lambda arbiter, worker: stop_pools(),
+            "worker_exit": lambda arbiter, worker: pool.kill_processes(),
             "on_exit": lambda arbiter: scrub(),  # leaves all of SQLite's data in its main file
         }
         super().__init__()
@@ -75,8 +70,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def start_worker(self) -> None:
-        self.gateway = Gateway(self.django, Pools().submit)
-        connection_created.connect(tune_for_students)
+        self.gateway = Gateway(self.django, pool.Pool())
         housekeeping.start()
 
     def load(self) -> Any:
@@ -95,9 +89,3 @@ def log_privately() -> None:
     for handler in list(gunicorn.handlers):
         gunicorn.removeHandler(handler)
     gunicorn.propagate = True
-
-
-def stop_pools() -> None:
-    """Otherwise a worker that is stopping would wait for an export that nobody can receive."""
-    for process in active_children():
-        process.kill()

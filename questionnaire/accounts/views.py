@@ -1,5 +1,6 @@
 """A study's team, the site's colleagues, and the audit log of each."""
 
+import secrets
 from typing import Any
 
 from django.conf import settings
@@ -29,7 +30,7 @@ NOT_YOURSELF = "You cannot change your own rights. Ask another admin."
 
 @study_view(Role.ADMIN)
 def team(request: StaffRequest, study: Study) -> HttpResponse:
-    form, link = MemberForm(request.POST or None), None
+    form = MemberForm(request.POST or None)
     if form.is_valid():
         username, role = form.cleaned_data["username"], form.cleaned_data["role"]
         user = User.objects.filter(username=username).first()
@@ -39,7 +40,7 @@ def team(request: StaffRequest, study: Study) -> HttpResponse:
             if not (user and people.may_invite_again(request.user, user)):
                 messages.error(request, f"Only a site admin can make a link for {username} now.")
                 return redirect("team", study.slug)
-            form, link = MemberForm(), link_for(request, user)
+            return to_new_link(request, user)
         elif "remove" in request.POST:
             if user:
                 people.set_role(study, user, None, by=request.user)
@@ -52,12 +53,12 @@ def team(request: StaffRequest, study: Study) -> HttpResponse:
         else:
             user = people.invite(username, by=request.user)
             people.set_role(study, user, role, by=request.user)
-            form, link = MemberForm(), link_for(request, user)
+            return to_new_link(request, user)
     members = study.memberships.select_related("user").order_by("user__username")
     context = {
         "study": study,
         "form": form,
-        "link": link,
+        "link": link_to_show(request),
         "members": members,
         "invited": [m.user for m in members if people.may_invite_again(request.user, m.user)],
         "site_admins": User.objects.filter(is_superuser=True).order_by("username"),
@@ -72,15 +73,15 @@ def colleagues(request: StaffRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied("Only a site admin may manage colleagues.")
     action = request.POST.get("action")
-    form, link = InvitationForm(request.POST if action == "invite" else None), None
+    form = InvitationForm(request.POST if action == "invite" else None)
     if form.is_valid():
         try:
-            link = link_for(request, people.invite(form.cleaned_data["username"], by=request.user))
-            form = InvitationForm()
+            user = people.invite(form.cleaned_data["username"], by=request.user)
+            return to_new_link(request, user)
         except InputError as error:
             form.add_error("username", str(error))
     elif action == "link":
-        link = link_for(request, chosen_colleague(request))
+        return to_new_link(request, chosen_colleague(request))
     elif action in STANDINGS:
         if (user := chosen_colleague(request)) == request.user:
             messages.error(request, NOT_YOURSELF)
@@ -89,7 +90,7 @@ def colleagues(request: StaffRequest) -> HttpResponse:
         return redirect("colleagues")
     context = {
         "form": form,
-        "link": link,
+        "link": link_to_show(request),
         "accounts": User.objects.order_by("-is_active", "username"),
         "log": log_page(request, AuditEntry.objects.all()),
     }
@@ -100,13 +101,22 @@ def chosen_colleague(request: StaffRequest) -> User:
     return get_object_or_404(User, username=request.POST.get("username", "").replace("\0", ""))
 
 
-def link_for(request: StaffRequest, user: User) -> dict[str, Any]:
-    link = people.password_link(user, by=request.user)
-    return {
+def to_new_link(request: StaffRequest, user: User) -> HttpResponse:
+    """The link waits in her session, so that a second press or a reload shows it too."""
+    path, key = people.password_link(user, by=request.user), secrets.token_hex(4)
+    request.session["one_time_link"] = {
+        "key": key,
         "username": user.username,
-        "address": request.build_absolute_uri(settings.PUBLIC_URL + link),
+        "address": request.build_absolute_uri(settings.PUBLIC_URL + path),
         "days": settings.PASSWORD_RESET_TIMEOUT // (24 * 3600),
     }
+    request.session.save()  # in the transaction that a second press waits for
+    return redirect(f"{request.path}?link={key}")
+
+
+def link_to_show(request: StaffRequest) -> dict[str, Any] | None:
+    link: dict[str, Any] = request.session.get("one_time_link", {})
+    return link if link and link["key"] == request.GET.get("link") else None
 
 
 def log_page(request: StaffRequest, entries: QuerySet[AuditEntry]) -> Any:

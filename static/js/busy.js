@@ -1,18 +1,39 @@
-// A button that starts some seconds of work says so, in the words of its `data-busy`.
+// A button ignores a second press that follows at once. The server would count it once too.
+// One that starts some seconds of work says so, in the words of its `data-busy`.
 
+const SECOND_PRESS_MS = 3000;
+
+let lastPress = null;
 let restore = () => {};
 
-document.addEventListener("submit", ({ submitter, defaultPrevented }) => {
-  if (defaultPrevented || !submitter?.dataset.busy || submitter.ariaBusy) return;
-  const label = [...submitter.childNodes];
-  // At another width, a second tap could land on the next button.
-  submitter.style.width = `${submitter.offsetWidth}px`;
-  Object.assign(submitter, { textContent: submitter.dataset.busy, ariaBusy: "true" });
-  restore = () => {
-    submitter.replaceChildren(...label);
-    submitter.ariaBusy = null;
-    submitter.style.width = "";
-  };
+document.addEventListener("submit", (event) => {
+  const { submitter, target, timeStamp } = event;
+  if (event.defaultPrevented || target.method !== "post") return;
+  const pressed = submitter ?? target;
+  if (lastPress?.pressed === pressed && timeStamp - lastPress.timeStamp < SECOND_PRESS_MS) {
+    event.preventDefault();
+    return;
+  }
+  lastPress = { pressed, timeStamp };
+  if (submitter?.dataset.busy && !submitter.ariaBusy) showBusy(submitter);
 });
 
-addEventListener("pageshow", () => restore()); // Back brings the page as it was left
+document.addEventListener("input", () => (lastPress = null)); // a changed form is a new press
+
+function showBusy(button) {
+  const label = [...button.childNodes];
+  // At another width, a second tap could land on the next button.
+  button.style.width = `${button.offsetWidth}px`;
+  Object.assign(button, { textContent: button.dataset.busy, ariaBusy: "true" });
+  restore = () => {
+    button.replaceChildren(...label);
+    button.ariaBusy = null;
+    button.style.width = "";
+  };
+}
+
+// Back brings the page as it was left.
+addEventListener("pageshow", () => {
+  lastPress = null;
+  restore();
+});

@@ -8,7 +8,6 @@ import subprocess
 from urllib.parse import urlencode
 
 import pytest
-from axes.models import AccessAttempt
 
 from benchmarks.connection import Connection
 from benchmarks.drills.proxy import behind_proxy
@@ -49,22 +48,6 @@ def test_only_the_proxy_is_exposed_and_the_app_passes_djangos_checks(tmp_path):
     site.environment |= services["app"]["environment"]
     del site.environment["DJANGO_ALLOW_ASYNC_UNSAFE"]  # the tests' own
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
-
-
-@pytest.mark.parametrize(
-    ("forwarded", "address"),
-    [
-        ("192.0.2.7:51234", "192.0.2.7"),
-        ("198.51.100.1, [2001:db8::7]:443", "2001:db8::7"),
-        ("2001:db8::7", "2001:db8::7"),
-        ("unknown", "127.0.0.1"),
-    ],
-)
-def test_sign_in_takes_any_proxys_form_of_address(db, client, settings, forwarded, address):
-    settings.HTTPS = True
-    form = {"username": "nobody", "password": "wrong"}
-    assert client.post("/sign-in/", form, HTTP_X_FORWARDED_FOR=forwarded).status_code == 200
-    assert AccessAttempt.objects.get().ip_address == address
 
 
 def test_behind_the_proxy():

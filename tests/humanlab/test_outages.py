@@ -50,13 +50,10 @@ def test_a_recruiters_link_is_retried_whole(client, db):
 @pytest.mark.parametrize(
     ("message", "cause"),
     [
-        ('could not extend file "base/5/1": No space left on device', "disk is full"),
+        ('could not extend file "base/5/1": No space left on device', "No space left on device"),
         ("database or disk is full", "disk is full"),
-        ("FATAL:  sorry, too many clients already", "out of connections"),
-        ("FATAL:  remaining connection slots are reserved", "out of connections"),
-        ('FATAL:  password authentication failed for user "lab"', "refused the user"),
-        ("database is locked", "is busy"),
-        ("FATAL:  the database system is starting up", "cannot be reached"),
+        ('connection to server at "db.private" failed: FATAL:  too many clients', "many clients"),
+        ("deadlock detected\nDETAIL: a private row", "deadlock detected"),
     ],
 )
 def test_staff_are_told_the_cause(client, sign_in, message, cause):
@@ -64,11 +61,12 @@ def test_staff_are_told_the_cause(client, sign_in, message, cause):
     with database_away(message):
         for response in client.get("/studies/"), client.get("/health"):
             assert (response.status_code, cause in response.text) == (503, True)
+            assert "private" not in response.text
     assert client.get("/health").status_code == 200
 
 
-def test_an_error_of_sqlite_is_not_blamed_on_a_server():
-    said = r"SQLite could not.*\nIt said: integer overflow"
+def test_a_command_passes_on_what_the_database_said():
+    said = "The database said: integer overflow"
     with pytest.raises(InputError, match=said), explained_errors():
         sqlite3.connect(":memory:").execute("SELECT abs(-9223372036854775808)")
 

@@ -1,38 +1,38 @@
-"""What counts as one press, and what is kept for a second."""
+"""What counts as one press, and what a second one gets."""
 
 import io
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from humanlab.backups.writing import write_backup
-from questionnaire.models import AuditEntry, Study
-from questionnaire.presses import first
-from questionnaire.presses.middleware import OnePressMiddleware
-from questionnaire.presses.models import Press, forget_old_presses
+from questionnaire.models import Membership, Study
+from questionnaire.presses import once
+from questionnaire.presses.models import Press
+from questionnaire.seating.withdrawal import withdraw
 from tests.support.builder import upload
 from tests.support.forms import Forms
+from tests.support.outage import database_away
+from tests.support.sitting import sit
 
 BROWSER = {"Origin": "http://testserver"}
-TOKEN = {"csrfmiddlewaretoken": "t" * 64}
 
 
 def button(client, address, label):
     return Forms(client.get(address).text, address).button_called(label)
 
 
-def press(client, button, **typed):
-    return client.post(button.address, button.body(typed), headers=BROWSER)
+def press(client, button, follow=False, **typed):
+    return client.post(button.address, button.body(typed), headers=BROWSER, follow=follow)
 
 
 @pytest.fixture
@@ -40,6 +40,14 @@ def study(make_study, sign_in):
     study = make_study()
     sign_in(study, "admin")
     return study
+
+
+def test_a_second_press_shows_what_the_first_made_and_said(client, study):
+    copy = button(client, "/studies/small/design/", "Copy the study")
+    press(client, copy)
+    client.cookies.pop("messages", None)  # the browser drops the first reply
+    assert "This is the copy" in press(client, copy, follow=True).text
+    assert Study.objects.count() == 2
 
 
 def test_a_script_that_reuses_a_token_means_each_request(client, study):
@@ -58,18 +66,37 @@ def test_the_same_button_counts_again_after_another_or_on_a_fresh_page(client, s
     assert Study.objects.get().state == "finishing"
     for _ in range(2):
         press(client, button(client, "/studies/small/design/", "Copy the study"))
-    assert Study.objects.count() == 3
+    assert (Study.objects.count(), Press.objects.count()) == (3, 1)
 
 
-def test_a_later_download_is_a_fresh_one(client, study, time_machine):
-    download = button(client, "/studies/small/data/", "Download zip")
-    exports = AuditEntry.objects.filter(action="export")
-    time_machine.move_to(timezone.now(), tick=False)
-    assert press(client, download).getvalue() == press(client, download).getvalue()
-    assert exports.count() == 1
-    time_machine.shift(timedelta(seconds=3))
-    assert ZipFile(io.BytesIO(press(client, download).getvalue())).testzip() is None
-    assert exports.count() == 2
+def test_the_list_of_who_finished_is_fresh_at_each_reload(client, make_study, sign_in):
+    study = make_study(recruiter="sona")
+    sign_in(study, "admin")
+    leaver = sit(study, recruiter_id="41414")
+    finishers = button(client, "/studies/small/data/", "List who finished")
+    assert "41414" in press(client, finishers).text
+    withdraw(study, [leaver.pk], by="test")
+    sit(study, recruiter_id="52525")
+    assert re.findall("41414|52525", press(client, finishers).text) == ["52525"]
+    Membership.objects.all().delete()
+    assert press(client, finishers).status_code == 404
+
+
+def test_a_failed_sign_in_with_a_huge_name_stores_nothing(db):
+    client = Client(enforce_csrf_checks=True)
+    sign_in = button(client, "/sign-in/", "Sign in")
+    written = []
+
+    def note(execute, sql, values, *others):
+        written.extend(values or ())
+        return execute(sql, values, *others)
+
+    with connection.execute_wrapper(note):
+        for name in "a" * 900_000, "nobody":
+            assert press(client, sign_in, username=name, password="wrong").status_code == 200
+    assert "nobody" in written  # to count towards a lock-out
+    assert sum(len(str(value)) for value in written) < 10_000
+    assert not Press.objects.exists()
 
 
 @pytest.mark.parametrize("has_new_cookies", [False, True])
@@ -88,125 +115,86 @@ def test_signing_in_twice_signs_in_and_signing_out_ends_that(db, has_new_cookies
     assert press(client, sign_in, username="ada", password="violet kettle").status_code == 403
 
 
-def test_no_link_is_readable_or_backed_up_and_old_presses_go(
-    client, study, time_machine, transactional_db
+def test_a_one_time_link_outlasts_a_second_press_and_is_in_no_backup(
+    client, study, transactional_db
 ):
-    reply = press(client, button(client, "/studies/small/team/", "Add"), username="ada")
-    secret = re.search(r"/welcome/\w+/([\w-]+)", reply.text)[1].encode()
-    stored = bytes(Press.objects.get().reply)
-    assert secret not in stored
-    assert b"<html" not in stored
+    add = button(client, "/studies/small/team/", "Add")
+    pages = [press(client, add, follow=True, username="ada").text for _ in range(2)]
+    [link] = {re.search(r'/welcome/[^"]+', page)[0] for page in pages}
+    assert "Choose a password</h1>" in Client().get(link, follow=True).text
+    assert link not in client.get("/studies/small/team/").text
     write_backup(backup := io.BytesIO())
-    assert not [name for name in ZipFile(backup).namelist() if "press" in name]
-    time_machine.move_to(timezone.now() + timedelta(minutes=12))
-    forget_old_presses()
-    assert not Press.objects.exists()
+    assert not [name for name in ZipFile(backup).namelist() if re.search("press|session", name)]
 
 
-def test_a_refused_press_can_be_tried_again(client, sign_in):
-    sign_in()
-    User.objects.create_user("ada")
-    invite = button(client, "/colleagues/", "Make a one-time link")
-    assert "already an account" in press(client, invite, username="ada").text
-    User.objects.filter(username="ada").delete()
-    assert "/welcome/" in press(client, invite, username="ada").text
+def test_a_used_link_lets_in_only_whoever_has_the_password(db):
+    User.objects.create_user("ada", password="violet kettle", pk=1)
+    for password, status in ("a guess", 200), ("violet kettle", 302):
+        reply = Client().post("/welcome/MQ/set-password/", {"new_password1": password})
+        assert reply.status_code == status
 
 
-class View:
-    """Stands behind the middleware, and counts its runs."""
-
-    def __init__(self, *replies):
-        self.replies, self.runs = replies, 0
-        self.started, self.may_finish = threading.Event(), threading.Event()
-        self.may_finish.set()
-
-    def __call__(self, request):
-        self.runs += 1
-        self.started.set()
-        assert self.may_finish.wait(60)
-        return self.replies[self.runs - 1]
-
-    def post(self, headers=None, **form):
-        request = RequestFactory().post("/form/", TOKEN | form, headers=BROWSER | (headers or {}))
-        request.COOKIES["csrftoken"] = "c" * 32
-        return OnePressMiddleware(self)(request)
-
-    def post_in_a_thread(self):
-        with closing(connection):
-            return self.post()
-
-    def follow(self, redirect, query=""):
-        request = RequestFactory().get(redirect.url + query)
-        request.COOKIES = {name: cookie.value for name, cookie in redirect.cookies.items()}
-        return OnePressMiddleware(self)(request)
+def test_a_refused_press_can_be_tried_again(client, study):
+    Study.objects.update(state="closed", revealed=True)
+    form = {"csrfmiddlewaretoken": "t" * 64, "state": "open"}
+    for state in "closed", "open":
+        page = client.post("/studies/small/state/", form, headers=BROWSER, follow=True)
+        assert ("notice error" in page.text) == (state == "closed")
+        assert Study.objects.get().state == state
+        Study.objects.update(revealed=False)
 
 
-def moved(to):
-    return HttpResponse(status=302, headers={"Location": to})
+def test_a_press_in_an_outage_can_be_tried_again(client, study):
+    copy = button(client, "/studies/small/design/", "Copy the study")
+    with database_away():
+        assert press(client, copy).status_code == 503
+    press(client, copy)
+    assert Study.objects.count() == 2
 
 
-@pytest.mark.parametrize("failure", [HttpResponse(status=500), moved("/sign-in/?next=/form/")])
-def test_a_failure_is_not_remembered(db, failure):
-    view = View(failure, moved("/done"))
-    assert view.post() is failure
-    assert [view.post()["Location"] for _ in range(2)] == ["/done", "/done"]
-    assert view.runs == 2
+def post(view, heavy=False, **form):
+    request = RequestFactory().post("/form/", form)
+    request.user = User(pk=1)
+    return once.run_once(request, view, heavy=heavy)
+
+
+def add_colleague(request):
+    user = User.objects.create(username=str(User.objects.count()))
+    return HttpResponseRedirect(f"/{user}")
+
+
+def test_a_press_that_fails_half_way_leaves_nothing(db):
+    post(lambda request: add_colleague(request) and HttpResponse(status=500))
+    assert not User.objects.exists()
+    assert [post(add_colleague).url for _ in range(2)] == ["/0", "/0"]
 
 
 def test_other_files_make_another_press(db):
-    view = View(moved("/a"), moved("/b"))
-    replies = [view.post(file=upload("w.csv", content)) for content in "aab"]
-    assert [reply["Location"] for reply in replies] == ["/a", "/a", "/b"]
+    replies = [post(add_colleague, file=upload("w.csv", content)) for content in "aab"]
+    assert [reply.url for reply in replies] == ["/0", "/0", "/1"]
 
 
-def test_presses_at_one_moment_run_once(transactional_db):
-    view = View(*[moved("/done")] * 8)
+@pytest.mark.both_databases
+@pytest.mark.parametrize("heavy", [False, True])
+def test_presses_at_one_moment_run_once(transactional_db, heavy):
+    together = threading.Barrier(8)
+
+    def view(request):
+        assert connection.in_atomic_block != heavy
+        return add_colleague(request)
+
+    def one_press(_):
+        with closing(connection):
+            together.wait(60)
+            return post(view, heavy).url
+
     with ThreadPoolExecutor(8) as threads:
-        replies = [threads.submit(view.post_in_a_thread) for _ in range(8)]
-    assert {reply.result().status_code for reply in replies} <= {302, 303}
-    assert view.runs == 1
+        assert set(threads.map(one_press, range(8))) == {"/0"}
+    assert User.objects.count() == 1
 
 
-def test_a_slow_download_frees_the_second_thread_and_is_handed_over_once(transactional_db):
-    content = b"x" * (first.SMALL_DOWNLOAD_BYTES + 1)
-    headers = {"Content-Disposition": "attachment", "Content-Length": len(content)}
-    view = View(*(HttpResponse(content, headers=headers) for _ in range(2)))
-    view.may_finish.clear()
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(view.post_in_a_thread)
-        assert view.started.wait(60)
-        second = view.post()
-        assert "Still working" in view.follow(second).text
-        assert view.post({"HX-Request": "true"}).status_code == 409
-        view.may_finish.set()
-    assert "Your file is ready" in view.follow(second).text
-    assert view.follow(second, "=file").content == content
-    assert (view.runs, Press.objects.count()) == (1, 0)
-    assert "No reply to show" in view.follow(second, "=file").text
-    view.post()  # with nobody waiting, a large file is never stored
-    assert (view.runs, Press.objects.count()) == (2, 0)
-
-
-def test_a_press_whose_process_died_can_be_tried_again(db, time_machine):
-    view = View()
-    with pytest.raises(IndexError):
-        view.post()
-    view.replies = (None, moved("/done"))
-    waiting = view.post()
-    assert view.runs == 1
-    time_machine.move_to(timezone.now() + first.LEASE)
-    assert "No reply to show" in view.follow(waiting).text
-    assert view.post()["Location"] == "/done"
-
-
-def test_a_long_press_keeps_its_claim(transactional_db, monkeypatch):
-    monkeypatch.setattr(first, "RENEW_SECONDS", 0.05)
-    view = View(moved("/done"))
-    view.may_finish.clear()
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(view.post_in_a_thread)
-        assert view.started.wait(60)
-        Press.objects.update(repeats_until=timezone.now())
-        renewed = Press.objects.filter(repeats_until__gt=timezone.now() + first.LEASE / 2)
-        assert any(renewed.exists() or view.may_finish.wait(0.05) for _ in range(600))
-        view.may_finish.set()
+def test_a_heavy_press_whose_process_died_can_be_tried_again(db, time_machine):
+    with pytest.raises(ZeroDivisionError):
+        post(lambda request: 1 / 0, heavy=True)
+    time_machine.move_to(timezone.now() + once.LONGEST_RUN)
+    assert post(add_colleague, heavy=True).url == "/0"

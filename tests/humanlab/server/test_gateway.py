@@ -1,12 +1,13 @@
 import asyncio
+import threading
 from concurrent.futures import Future
 from io import BytesIO
 
 import pytest
 from django.urls import reverse
 
-from humanlab.server import adapter, gateway, pools
-from questionnaire.presses.second import WAITING
+from benchmarks.drills.rig import until
+from humanlab.server import adapter, gateway, pool
 from tests.support.drills import run_drill
 
 
@@ -99,20 +100,100 @@ def test_a_download_that_fails_midway_is_not_sent_in_part():
         raise OSError(28, "No space left on device")
 
     status, page = serve(failing)
-    assert (status, b"disk is full" in page, b"first rows" in page) == (503, True, False)
+    assert (status, b"No space left" in page, b"first rows" in page) == (503, True, False)
 
 
-def test_each_kind_of_page_has_its_pool():
-    def kind(route, *arguments, cookie="sessionid=a", query=""):
-        path = reverse(route, args=arguments)
-        return pools.kind_of({"PATH_INFO": path, "HTTP_COOKIE": cookie, "QUERY_STRING": query})
+def test_a_body_that_stops_coming_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(adapter, "SILENT_SECONDS", 0)
+    with pytest.raises(adapter.ClientGone):
+        run_drill(adapter.read_body(asyncio.Event().wait, 100))
 
-    routes = {
-        "room": ["room", "projector", "study_state", "game"],
-        "long": ["export", "ethics_pack", "rehearse", "study_pictures", "delete_study"],
-        "results": ["dashboard", "data", "design"],
-    }
-    for pool, names in routes.items():
-        assert {kind(name, "slug") for name in names} == {pool}
-    assert {kind("planner"), kind("explore"), kind("export", "slug", cookie="")} == {"public"}
-    assert kind("export", "slug", query=WAITING) == "room"
+
+class HeldPool(pool.Pool):
+    """Its jobs end only when a test ends them."""
+
+    def __init__(self):
+        self.queues, self.jobs = {}, []
+
+    def submit(self, variables, body):
+        self.jobs.append((variables["PATH_INFO"], variables["REMOTE_ADDR"], job := Future()))
+        return job
+
+
+def start(site, path, method="GET", client="127.0.0.1", leaves=False):
+    """A task that gives the reply's status."""
+    messages, sent = [{"type": "http.request", "body": b""}], []
+
+    async def receive():
+        if not messages and not leaves:
+            await asyncio.Event().wait()
+        return messages.pop() if messages else {"type": "http.disconnect"}
+
+    async def send(message):
+        sent.append(message)
+
+    async def request():
+        scope = scope_of(path.encode()) | {"method": method, "client": (client, 1)}
+        await site(scope, receive, send)
+        return sent[0]["status"]
+
+    return asyncio.create_task(request())
+
+
+def test_heavy_work_holds_up_no_student_room_or_projector():
+    heavy = [reverse(route, args=["a"]) for route in ("export", "design", "rehearse", "dashboard")]
+    heavy += ["/new-study/", "/compare/choose/", "/sign-in/"]
+    quick = [reverse(route, args=["a"]) for route in ("step", "join", "room", "projector", "game")]
+
+    async def visit():
+        site = gateway.Gateway(echo, HeldPool())
+        stuck = [start(site, path, "POST") for path in heavy * 12]
+        await until(lambda: len(site.pool.jobs) == len(heavy), "one of each to start", 10)
+        for path in *quick, "/sign-in/", "/sign-in/?pressed-twice", "/static/icon.svg":
+            assert await asyncio.wait_for(start(site, path), 10) == 200
+        assert sorted(path for path, *_ in site.pool.jobs) == sorted(heavy)
+        assert not any(task.done() for task in stuck)
+
+    run_drill(visit())
+
+
+def test_staff_pages_that_hang_hold_up_no_student():
+    released = threading.Event()
+
+    def django(environ, start_response):
+        if environ["PATH_INFO"] == "/studies/":
+            released.wait(60)
+        return echo(environ, start_response)
+
+    async def visit():
+        site = gateway.Gateway(django, None)
+        stuck = [start(site, "/studies/") for _ in range(8)]
+        for path in "/", "/j/A", "/s/a", "/g/A", "/health", "/static/icon.svg":
+            assert await asyncio.wait_for(start(site, path), 10) == 200
+        released.set()
+        await asyncio.gather(*stuck)
+
+    run_drill(visit())
+
+
+def test_a_flood_of_sign_ins_delays_another_computers_by_one():
+    async def visit():
+        site = gateway.Gateway(echo, HeldPool())
+        jobs, clients = site.pool.jobs, ["127.0.0.2"] * 12 + ["127.0.0.1"]
+        sign_ins = [start(site, "/sign-in/", "POST", client) for client in clients]
+        await until(lambda: jobs, "the first to start", 10)
+        jobs[0][2].set_result(adapter.Reply(200, [], b""))
+        await until(lambda: jobs[1:], "the second to start", 10)
+        assert [client for _, client, _ in jobs] == ["127.0.0.2", "127.0.0.1"]
+        assert sum(task.done() for task in sign_ins) == 1
+
+    run_drill(visit())
+
+
+def test_an_export_that_nobody_waits_for_is_not_made():
+    async def visit():
+        site = gateway.Gateway(echo, HeldPool())
+        await start(site, reverse("export", args=["a"]), "POST", leaves=True)
+        assert site.pool.jobs == []
+
+    run_drill(visit())

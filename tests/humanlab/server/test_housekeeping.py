@@ -44,6 +44,7 @@ def test_a_running_server_purges_again_and_again_even_after_a_failure(make_study
         thread.join()
 
 
+@pytest.mark.slow
 def test_the_life_of_sqlites_files():
     async def sit_a_class():
         async with in_class(lab, Size(students=2, pause=0)):

@@ -16,6 +16,8 @@ PASSWORD = "violet kettle 93"
 
 
 def link_in(reply):
+    if "Location" in reply:
+        reply = reply.client.get(reply["Location"])
     return re.search(r'value="http://testserver(/welcome/[^"]+)"', reply.content.decode())[1]
 
 
