@@ -6,6 +6,7 @@ from axes.utils import reset as lift_lockout
 from django.contrib.auth import authenticate, login, views
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -22,7 +23,10 @@ class SignInForm(AuthenticationForm):
     }
 
     def clean_username(self) -> str:
-        return tidy_username(self.cleaned_data["username"])
+        typed = self.cleaned_data["username"]
+        if len(typed) > self.username_field.max_length:  # before it reaches the database
+            raise ValidationError("No username is that long.")
+        return tidy_username(typed)
 
 
 class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.messages.middleware import MessageMiddleware
 from django.db import connection
 from django.http import HttpResponse, HttpResponseRedirect
 from django.test import Client, RequestFactory
@@ -154,7 +155,8 @@ def test_a_press_in_an_outage_can_be_tried_again(client, study):
 
 def post(view, heavy=False, **form):
     request = RequestFactory().post("/form/", form)
-    request.user = User(pk=1)
+    request.user, request.session = User(pk=1), {}
+    MessageMiddleware(view).process_request(request)
     return once.run_once(request, view, heavy=heavy)
 
 
