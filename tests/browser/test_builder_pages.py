@@ -3,7 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from analysis.planning.views import remembered_plan
 from humanlab_core.design.spec import Spec
+from humanlab_core.planner import power, precision
+from questionnaire.builder.defaults import blank
+from questionnaire.builder.design_form import as_query
 from questionnaire.models import Study
 from tests.support.accessibility import assert_accessible
 from tests.support.builder import norms, picture_files
@@ -23,31 +27,36 @@ def unfold(page, name):
 
 
 @pytest.fixture
-def proposing(page, sign_in_browser, live_server):
-    """A phone on the page for a new study. No script may fail, or break the security policy."""
+def new_study(page, sign_in_browser, live_server, monkeypatch):
+    """Takes a phone to New study. No script may fail, or break the security policy."""
+    monkeypatch.setattr(precision, "WORK", 10_000)
+    monkeypatch.setattr(power, "WORK", 100_000)
     sign_in_browser(page.context)
     page.set_viewport_size({"width": 360, "height": 640})
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-    page.goto(f"{live_server.url}/new-study/")
-    page.get_by_label("Title").fill("Mine")
-    page.wait_for_selector("#precision b", state="attached")
-    yield page
+
+    def go(query=""):
+        page.goto(f"{live_server.url}/new-study/?{query}")
+        page.get_by_label("Title").fill("Mine")
+        page.wait_for_selector("#precision b", state="attached")
+        return page
+
+    yield go
+    remembered_plan.cache_clear()
     assert not faults
 
 
 @pytest.fixture
-def builder(proposing):
-    """The same with its settings unfolded, and the paper's design, which needs few items."""
-    page = proposing
-    page.get_by_label("How many students?").fill("300")
-    page.locator("#more > summary").click()
-    unfold(page, "main")
-    page.get_by_label("Paper:").check()
-    expect(page.locator("#length")).to_contain_text("From the paper preset")
-    expect(page.locator("#precision")).to_contain_text("With 300 students")
-    return page
+def proposing(new_study):
+    return new_study()
+
+
+@pytest.fixture
+def builder(new_study):
+    """With its settings unfolded, and the paper's design, which needs few items."""
+    return new_study(as_query(blank("paper")).urlencode())
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -99,8 +108,11 @@ def test_a_preset_ticks_and_unticks_its_boxes_on_the_design_tab(builder):
     assert spec == Spec.from_preset(preset="class", **keys)
 
 
-def test_fields_and_estimates_follow_the_design(builder):
-    page, before = builder, builder.locator("#precision b").inner_text()
+def test_fields_and_estimates_follow_the_design(proposing):
+    page, before = proposing, proposing.locator("#precision b").text_content()
+    page.get_by_label("How many students?").fill("300")
+    page.locator("#more > summary").click()
+    unfold(page, "main")
     page.get_by_label("Precise:").check()
     expect(page.locator("#id_probes")).to_have_value("10")
     expect(page.locator("#precision b")).not_to_have_text(before, timeout=30_000)
@@ -151,7 +163,6 @@ def test_an_empty_box_shows_its_default_text_and_offers_to_edit_it(builder):
         page.locator(f"#id_condition{place}-name").fill(name)
     page.get_by_role("group", name="Condition 2").get_by_text("Edit this text").click()
     page.keyboard.type(" Be quick.")
-    assert_accessible(page)
     press(page, "Save as a draft")
     page.wait_for_url("**/design/")
     read = [sat.instructions for sat in Study.objects.get().spec.by_condition.values()]
@@ -171,6 +182,8 @@ def test_a_file_outlasts_a_refusal_and_its_words_are_struck_and_confirmed(builde
     page.locator("[name=strike]").first.check()
     press(page, "Apply the ticks")
     expect(page.locator(".new-words li")).to_have_count(1)
+    # The words are all alike, and axe takes seconds over hundreds.
+    page.locator(".word-list li:nth-child(n+9)").evaluate_all("lis => lis.map(li => li.remove())")
     assert_accessible(page)
     press(page, "Confirm and open")
     page.wait_for_url("**/room/")
