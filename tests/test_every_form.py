@@ -42,6 +42,8 @@ TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0])
 POST_FORM = re.compile(r"""<form(?=[^>]*\s(?:method=["']?post|hx-post))""", re.IGNORECASE)
 REFUSAL = re.compile(rb'<(p|small|div|ul) [^>]*class="(notice )?error(?![^>]* hidden>)')
 NOT_PRESSED = {"503.html"}  # sends another form again; see browser/test_outage_pages.py
+# These are opened with their own secret or design, or are slow and hold no form.
+NOT_SWEPT = {"welcome", "player", "planner", "precision", "preregistration", "ethics_pack"}
 BROWSER = {"Origin": "http://testserver"}
 PASSWORD = "a test password"
 NEW_PASSWORD = {"new_password1": "violet kettle 93", "new_password2": "violet kettle 93"}
@@ -150,7 +152,7 @@ def pages(clock):
     player = play.guess_first(game, token="a" * 32, guess="01")
 
     parts = address_parts(study, game, student)
-    for name in sorted({pattern.name for pattern in all_patterns()} - {"welcome", "player"}):
+    for name in sorted({pattern.name for pattern in all_patterns()} - NOT_SWEPT):
         yield staff, address_of(name, parts), {}
 
     for phase in "first_guessing", "first_revealed":

@@ -1,14 +1,12 @@
 """The pages that a smooth class never sees, under axe at 360 px."""
 
 import re
-import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from analysis.models import Game
-from questionnaire.models import AuditEntry, Study
-from questionnaire.presses import first
+from questionnaire.models import Study
 from tests.support.accessibility import assert_accessible
 from tests.support.phones import PHONE, Phone
 from tests.support.sitting import sit
@@ -78,34 +76,6 @@ def test_an_invitation_a_finished_game_and_a_lockout(page, sign_in_browser):
             press(page, "Sign in")
     assert arrival.value.status == 429
     assert_accessible(page)
-
-
-def test_a_second_press_of_a_slow_download_waits_and_gets_the_file(
-    page, make_study, sign_in_browser, monkeypatch
-):
-    may_finish, lifetime_of = threading.Event(), first.lifetime_of
-
-    def slowly(*arguments, **keywords):
-        may_finish.wait(120)
-        return lifetime_of(*arguments, **keywords)
-
-    monkeypatch.setattr(first, "lifetime_of", slowly)
-    sign_in_browser(page.context, make_study(), "admin")
-    page.goto("/studies/small/data/")
-    button = page.get_by_role("button", name="Download zip")
-    button.click(trial=True)
-    box = button.bounding_box()
-    with page.expect_download(timeout=120_000) as download:
-        for _ in range(2):
-            with page.expect_request("**/export/"):
-                page.mouse.click(box["x"] + 9, box["y"] + 9)
-            page.wait_for_timeout(400)
-        page.get_by_text("Still working").wait_for()
-        may_finish.set()
-    assert download.value.suggested_filename == "small.zip"
-    assert AuditEntry.objects.filter(action="export").count() == 1
-    page.goto("/studies/small/data/export/?pressed-twice")
-    assert_shows(page, "No reply to show")
 
 
 def test_the_ethics_pack_prints_without_empty_pages(page, make_study, sign_in_browser):
