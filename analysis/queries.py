@@ -4,12 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.db.models import Q, QuerySet, TextField, Value
-from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
@@ -38,24 +37,6 @@ RECALL_INCLUDED = INCLUDED & Q(recall_late=False)
 DESCRIPTION_INCLUDED = INCLUDED & Q(description_late=False)
 # Whose own words may be picked for a slide: only theirs who were told so before they agreed.
 QUOTABLE = DESCRIPTION_INCLUDED & Q(participant__consent__mentions_reveal=True)
-
-
-class TrialRow(NamedTuple):
-    """One classification, with the database's own ids."""
-
-    kind: str
-    task: str
-    n: int
-    draw: int
-    side: str
-    participant: int
-    probe: int
-    label: int
-    response: int
-    included: bool
-    seat: int
-    attempt: int  # 1 for the first who finished in the seat; 0 for one who has not finished
-    spoilt: bool
 
 
 @dataclass(frozen=True)
@@ -123,17 +104,22 @@ def trials_of(study: Study) -> "Trials":
 
 
 def trials_from(study: Study, answers: Answers) -> "Trials":
-    """In narrow columns, so that an answer takes about 17 bytes."""
-    from humanlab_core.trials.large_tables import repeated  # scipy is slow to import
+    """In narrow columns, so that an answer takes about 18 bytes."""
+    import pandas as pd  # It is slow to import, and the students' pages load this module.
 
-    unused = dict.fromkeys(("probe", "label", "response"), answers.counts)
-    trials = repeated(as_trials(study, answers.blocks | unused), answers.counts)
-    own: Columns = {"probe": answers.places(), "label": answers.label, "response": answers.response}
-    return replace(trials, **own)  # type: ignore[arg-type]
+    # Names and ids are coded once for each block, and only then repeated for its answers.
+    of_answers = {"probe": answers.places(), "label": answers.label, "response": answers.response}
+    blocks = as_trials(study, answers.blocks | dict.fromkeys(of_answers, answers.counts))
+    columns = {
+        name: pd.to_numeric(column, downcast="integer") if column.dtype.kind == "i" else column
+        for name, column in blocks.frame.items()
+    }
+    repeated = {name: column.array.repeat(answers.counts) for name, column in columns.items()}
+    return replace(blocks, frame=pd.DataFrame(repeated | of_answers, copy=False))
 
 
 def as_trials(study: Study, columns: Columns) -> "Trials":
-    from humanlab_core.trials.table import build_trials  # scipy is slow to import
+    from humanlab_core.trials.table import build_trials  # pandas is slow to import
 
     spec = study.spec
     trials = build_trials(
@@ -149,7 +135,7 @@ def as_trials(study: Study, columns: Columns) -> "Trials":
 def trial_columns(
     study: Study, participants: Ids | None = None, *, items: bool = False, among: Q = EVERY_BLOCK
 ) -> Columns:
-    """An array for each field of `TrialRow`, for the study or for a few of its participants.
+    """The trials table's columns with the database's ids, for the study or a few participants.
 
     `block` is the id of the row's block, and `position` its place in the questionnaire, from 0.
     `late` marks an answer given after the reveal. With `items`, `item` is what was classified.
@@ -182,10 +168,10 @@ def answers_of(
         if study.spec.conditions:
             conditions = np.array(students.order_by("pk").values_list("seat__condition", flat=True))
         parts = [
-            _decoded(rows)
-            for prefix in ["", *["recall_"] * study.spec.recall]
+            _as_answers(rows)
+            for prefix in (["", "recall_"] if study.spec.recall else [""])
             for rows in _batches(_answered(blocks.filter(among), prefix, items))
-        ] or [_decoded([])]
+        ] or [_as_answers([])]
     of_blocks = {name: np.concatenate([p.blocks[name] for p in parts]) for name in BLOCK_COLUMNS}
     counts = np.concatenate([part.counts for part in parts])
     student = np.searchsorted(ids, of_blocks["participant"])
@@ -225,17 +211,15 @@ def _with_ids(ids: Ids) -> QuerySet[Participant]:
 
 
 def _answered(blocks: QuerySet[Block], prefix: str, items: bool) -> Iterator[Row]:
-    """Labels and responses come as text: decoding each little list takes most of the time."""
+    """The `BLOCK_COLUMNS`, then the lists of labels, of responses and, if asked for, of items."""
     included = RECALL_INCLUDED if prefix else INCLUDED
     answered = blocks.filter(**{f"{prefix}responses__isnull": False}).annotate(included=included)
-    rows = answered.order_by("pk").values_list(
-        *("pk", "position", "participant", Value("recall") if prefix else "kind", "task"),
-        *("side", "spoilt", "included", f"{prefix}late"),
-        KT(f"{prefix}questions__labels"),
-        Cast(f"{prefix}responses", TextField()),
-        *[f"{prefix}questions__items"] * items,
+    kind = Value("recall") if prefix else "kind"
+    plain = ["pk", "position", "participant", kind, "task", "side", "spoilt", "included"]
+    lists = ["questions__labels", "responses", *(["questions__items"] if items else [])]
+    return with_json(
+        answered.order_by("pk"), [*plain, f"{prefix}late"], [prefix + name for name in lists]
     )
-    return rows.iterator(BLOCKS_AT_ONCE)
 
 
 def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
@@ -243,18 +227,14 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def _decoded(rows: Sequence[Row]) -> Answers:
-    by_field = list(zip(*rows, strict=True)) or [()] * 11
+def _as_answers(rows: Sequence[Row]) -> Answers:
+    by_field = list(zip(*rows, strict=True)) or [()] * (len(BLOCK_COLUMNS) + 2)
     labels, responses, *items = by_field[len(BLOCK_COLUMNS) :]
     typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
     return Answers(
         {name: np.array(values, dtype) for (name, dtype), values in typed},
-        np.array([text.count(",") + 1 for text in responses], np.int64),
-        _numbers(labels),
-        _numbers(responses),
+        np.array(list(map(len, responses)), np.int64),
+        np.fromiter(chain.from_iterable(labels), np.int8),
+        np.fromiter(chain.from_iterable(responses), np.int8),
         [item for column in items for each in column for item in each],
     )
-
-
-def _numbers(lists: Sequence[str]) -> NDArray[np.int8]:
-    return np.fromstring(",".join(text[1:-1] for text in lists), np.int8, sep=",")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePath
 
+import pandas as pd
 from django.db import transaction
 
 from analysis.export.answer_rows import examples_were_shown
@@ -45,14 +46,16 @@ def record_study(study: Study, builtin_pictures: Path) -> Recording:
     def picture(name: str) -> bytes:
         return own.get(name) or (builtin_pictures / name).read_bytes()
 
-    named = {name: columns[name] for name in NAMED} | {"block": columns["position"] + 1}
+    named = pd.DataFrame({name: columns[name] for name in NAMED}).assign(
+        block=columns["position"] + 1
+    )
     domains = {task: materials.domain_of(task) for task in study.spec.used_tasks}
     found = record(study.spec, as_trials(study, columns), named, studied, domains, picture)
     # The database's own ids would give away the order in which students arrived.
     new_ids = {
         name: by_first_appearance(found.named[name]) + 1 for name in ("draw", "seat", "participant")
     }
-    return replace(found, named=found.named | new_ids)
+    return replace(found, named=found.named.assign(**new_ids))
 
 
 def checked_name(slug: str, name: str) -> str:

@@ -8,7 +8,7 @@ It prints the tables of docs/precision.md, and fails if a figure misses its targ
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import fmean
 
 import numpy as np
@@ -28,12 +28,12 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.batch import Batch, Integers
 from humanlab_core.reporting.findings import findings_from
-from humanlab_core.stats.estimation import Estimate, cell_estimates
+from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.ranking import rank_tasks_from
 from humanlab_core.stats.units import units_of
-from humanlab_core.trials.table import RADEMACHER, Trials
+from humanlab_core.trials.table import Trials
 
 # For each class: how many join, and how many of them drop out.
 CLASSES = {"45": (45, 0), "24": (24, 0), "100": (100, 0), "45, 9 drop out": (45, 9)}
@@ -67,28 +67,29 @@ def part_of(
 
     Each dropout leaves during a block chosen at random, and nobody takes their seat.
     """
-    kept = trials.participant < students
+    kept = trials.frame.participant < students
     if dropouts:
         position = _positions(trials, spec, rng)
-        finished = np.full(trials.participant.max() + 1, position.max() + 1)
+        finished = np.full(trials.frame.participant.max() + 1, position.max() + 1)
         leavers = rng.choice(students, dropouts, replace=False)
         finished[leavers] = rng.integers(position.max() + 1, size=dropouts)
-        kept &= position < finished[trials.participant]
-    return replace(trials, included=kept)
+        kept &= position < finished[trials.frame.participant]
+    return trials.assign(included=kept)
 
 
 def _positions(trials: Trials, spec: Spec, rng: np.random.Generator) -> Integers:
     """Where each answer's block came in its student's questionnaire."""
     names, rules, rotations = trials.task_names, len(spec.tasks), every_rotation(spec)
-    of_draw = np.zeros((trials.draw.max() + 1, len(names)), int)
+    of_draw = np.zeros((trials.frame.draw.max() + 1, len(names)), int)
     orders = rng.permuted(np.tile(np.arange(rules), (len(of_draw), 1)), axis=1)
     of_draw[:, [names.index(task) for task in spec.tasks]] = orders
     of_seat = np.zeros((len(rotations), len(names), max(spec.sizes) + 1), int)
     for seat, blocks in enumerate(rotations):
         for place, (task, n) in enumerate(blocks):
             of_seat[seat, names.index(task), n] = rules + place
-    random = of_seat[trials.participant % len(rotations), trials.task, trials.n]
-    return np.where(trials.kind == RADEMACHER, random, of_draw[trials.draw, trials.task])
+    frame, task_of = trials.frame, trials.frame.task.cat.codes
+    random = of_seat[frame.participant % len(rotations), task_of, frame.n]
+    return np.where(frame.kind == "rademacher", random, of_draw[frame.draw, task_of])
 
 
 @dataclass
@@ -130,10 +131,9 @@ def tallies(spec: Spec, learner: str, sizes: Sizes, studies: int, seed: int) -> 
     found = {name: Tally() for name in sizes}
     for name, trials in each_class(spec, sizes, whole, seed):
         tally, units = found[name], units_of(trials)
-        for measure in {key[0] for key in truth}:
-            for cell in cell_estimates(measure, units[measure], trials.task_names):
-                tally.add(CELL, cell, truth[measure, cell.task, cell.n])
-        for pool in pooled_from(units, trials):
+        for cell in estimates_from(units):
+            tally.add(CELL, cell, truth[cell.measure, cell.task, cell.n])
+        for pool in pooled_from(units, trials.blocks):
             scope = OVER_SIZES if pool.task else OVER_TASKS if pool.n else OVER_BOTH
             tally.add(scope, pool, fmean(truth[pool.measure, c.task, c.n] for c in pool.cells))
         if learner == "forgetful":  # for whom every claim is true
@@ -150,7 +150,7 @@ def false_findings(spec: Spec, studies: int, seed: int) -> dict[str, list[float]
     for name, trials in each_class(spec, CLASSES, whole, seed):
         units = units_of(trials)
         found[name] += any(f.verdict != "not enough data" for f in findings_from(units, trials))
-        ranked[name] += bool(rank_tasks_from(units, trials).easier)
+        ranked[name] += bool(rank_tasks_from(units, trials.blocks).easier)
     return {
         "studies with a false finding": [found[name] / studies for name in CLASSES],
         "studies that call one rule easier": [ranked[name] / studies for name in CLASSES],

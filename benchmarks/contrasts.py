@@ -8,7 +8,6 @@ import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from math import sqrt
 from statistics import fmean, stdev
@@ -20,11 +19,11 @@ from benchmarks.precision import classes
 from humanlab import study_design
 from humanlab_core.design.spec import Spec
 from humanlab_core.planner.differences import POWER, detectable_differences
-from humanlab_core.stats.contrasts import TESTED, Contrast, Sample, contrasts_from
+from humanlab_core.reporting.contrasts import Contrast, Sample, contrasts_from
+from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.stats.pooling import pooled_from
 from humanlab_core.stats.units import units_of
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.table import FULL, RADEMACHER, STABILITY, Trials
+from humanlab_core.trials.table import Trials
 
 STUDENTS = 90
 CONDITIONS = [{"name": "first", "study_seconds": 45}, {"name": "second", "study_seconds": 30}]
@@ -37,27 +36,29 @@ Effects = dict[str | None, float]  # by task
 
 def shifted(trials: Trials, measure: str, size: float, rng: np.random.Generator) -> Trials:
     """The same effect in every block or pair."""
+    rows = trials.frame
     if measure == "stability":
-        probes = Groups(trials.kind, trials.draw, trials.task, trials.n, trials.probe)
-        good = ~probes.mixed(trials.response == 1)[probes.of_row]
-        may_change = (trials.kind == STABILITY) & (trials.side == FULL)
+        good = (
+            rows.groupby(["kind", "draw", "task", "n", "probe"]).response.transform("nunique") == 1
+        )
+        may_change = (rows.kind == "stability") & (rows.side == "full")
     else:
-        good = trials.response == trials.label
-        may_change = trials.kind == (RADEMACHER if measure == "rademacher" else STABILITY)
-    blocks = Groups(trials.participant, trials.task, trials.n)
+        good = rows.response == rows.label
+        may_change = rows.kind == ("rademacher" if measure == "rademacher" else "stability")
+    share_good = good.groupby([rows.participant, rows.task, rows.n]).transform("mean")
     share = size / 2 if measure == "rademacher" else size
-    spoilt = rng.random(len(trials)) * blocks.mean(good)[blocks.of_row] < share
-    return replace(trials, response=np.where(may_change & good & spoilt, -1, 1) * trials.response)
+    spoilt = rng.random(len(trials)) * share_good < share
+    return trials.assign(response=rows.response.mask(may_change & good & spoilt, -rows.response))
 
 
 def replaced(
     trials: Trials, measure: str, share: float, rng: np.random.Generator, *, whole: bool, by: str
 ) -> Trials:
     """A share of the answers, or of `whole` students, is replaced `by` guesses or the truth."""
-    unit = trials.participant if whole else np.arange(len(trials))
+    unit = trials.frame.participant if whole else np.arange(len(trials))
     changed = (rng.random(unit.max() + 1) < share)[unit]
-    new = rng.choice([-1, 1], len(trials)) if by == "guesses" else trials.label
-    return replace(trials, response=np.where(changed, new, trials.response))
+    new = rng.choice([-1, 1], len(trials)) if by == "guesses" else trials.frame.label
+    return trials.assign(response=np.where(changed, new, trials.frame.response))
 
 
 Plant = Callable[[Trials, str, float, np.random.Generator], Trials]
@@ -74,7 +75,7 @@ def true_effects(large: Sequence[Trials], plant: Plant, measure: str, amount: fl
     rng, found = np.random.default_rng([PLANTING, TRUTH]), defaultdict(list)
     for trials in large:
         before, after = (
-            pooled_from({measure: units_of(each)[measure]}, each)
+            pooled_from(units_of(each).query(f"measure == {measure!r}"), each.blocks)
             for each in (trials, plant(trials, measure, amount, rng))
         )
         for old, new in zip(before, after, strict=True):
@@ -94,8 +95,10 @@ def amount_for(large: Sequence[Trials], plant: Plant, measure: str, size: float)
 
 def conditions_of(spec: Spec, learner: str, studies: int) -> Iterator[tuple[Sample, Trials]]:
     for trials in classes(spec, STUDENTS, learner, studies, (STUDIES,)):
-        first, second = (trials.take(trials.condition == place) for place in (0, 1))
-        yield Sample("first", first, units_of(first)), second
+        first, second = (
+            trials.take(trials.frame.condition == name) for name in spec.condition_names
+        )
+        yield Sample("first", first), second
 
 
 def covers(contrast: Contrast, truth: float) -> bool:
@@ -110,7 +113,7 @@ def no_difference(preset: str, learner: str, studies: int) -> bool:
     spec = study_design(preset=preset, conditions=CONDITIONS)
     false, covered = [], defaultdict(list)
     for first, second in conditions_of(spec, learner, studies):
-        contrasts = contrasts_from([first, Sample("second", second, units_of(second))])
+        contrasts = contrasts_from([first, Sample("second", second)])
         false.append(any(each.verdict == "supported" for each in contrasts))
         for each in contrasts:
             covered[bool(each.verdict), each.measure, each.task].append(covers(each, 0))
@@ -142,7 +145,7 @@ def planted(
     for first, second in conditions_of(spec, "noisy", studies):
         for (measure, name), amount in amounts.items():
             altered = plants[name](second, measure, amount, rng)
-            changed = Sample("second", altered, units_of(altered))
+            changed = Sample("second", altered)
             contrasts = contrasts_from([first, changed])
             found[measure, name] += [each for each in contrasts if each.measure == measure]
     for (measure, name), contrasts in found.items():

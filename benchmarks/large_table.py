@@ -1,45 +1,39 @@
-"""Time `humanlab analyse` on a million simulated rows: python -m benchmarks.large_table"""
+"""`humanlab analyse` on a million simulated rows, against a process that only reads them.
 
-import csv
+Run it from the project's root: python -m benchmarks.large_table
+"""
+
 import os
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
-from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import SIDES
-from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.trials.table import KINDS
+from humanlab import simulate_trials, study_design
 
-STUDENTS = 19_200
+STUDENTS, RUNS = 19_200, 3
+MOST_TIMES_READING, MOST_MEBIBYTES = 4, 600
 MANAGE = Path(__file__).parents[1] / "manage.py"
 
 
 def write_table(path: Path) -> int:
-    spec = Spec.from_preset(slug="large", title="Large", preset="precise")
-    trials = simulate_trials(spec, STUDENTS, seed=1)
-    names = {"kind": KINDS, "task": trials.task_names, "side": SIDES}
-    plain = [
-        "n",
-        "draw",
-        "participant",
-        "probe",
-        "label",
-        "response",
-        "included",
-        "seat",
-        "attempt",
-    ]
-    columns = {key: [names[key][code] for code in getattr(trials, key)] for key in names}
-    columns |= {key: getattr(trials, key).tolist() for key in plain}
-    columns["simulated"] = ["true"] * len(trials)
-    with path.open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        writer.writerows(zip(*columns.values(), strict=True))
-    return len(trials)
+    frame = simulate_trials(study_design(preset="precise"), STUDENTS, seed=1).frame
+    frame.drop(columns=["spoilt", "late"]).assign(simulated="true").to_csv(path, index=False)
+    return len(frame)
+
+
+def cost(*arguments: str) -> tuple[float, float]:
+    """The seconds of CPU and the peak MiB of Python with these arguments."""
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    child = os.posix_spawn(
+        sys.executable, [sys.executable, *arguments], os.environ, file_actions=quiet
+    )
+    _, status, usage = os.wait4(child, 0)
+    if status:
+        sys.exit(f"Failed: {' '.join(arguments)}")
+    mebibyte = 2**20 if sys.platform == "darwin" else 2**10
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / mebibyte
 
 
 def main() -> None:
@@ -48,17 +42,20 @@ def main() -> None:
         # In another process, because a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as writer:
             rows = writer.submit(write_table, path).result()
-        command = [sys.executable, str(MANAGE), "analyse", str(path), "--json"]
-        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-        start = time.perf_counter()
-        child = os.posix_spawn(sys.executable, command, os.environ, file_actions=quiet)
-        _, status, usage = os.wait4(child, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        sys.exit("`analyse` failed.")
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"{rows:,} simulated rows: {seconds:.1f} s ({cpu:.1f} s of CPU), {peak:.0f} MiB at most")
+        runs = [
+            (
+                *cost("-c", f"import pandas; pandas.read_csv({str(path)!r})"),
+                *cost(str(MANAGE), "analyse", str(path), "--json"),
+            )
+            for _ in range(RUNS)
+        ]
+    reading, reading_peak, analysing, peak = map(median, zip(*runs, strict=True))
+    print(f"{rows:,} simulated rows, as medians of {RUNS} runs:")
+    print(f"pandas.read_csv:  {reading:.2f} s of CPU, {reading_peak:.0f} MiB at most")
+    print(f"humanlab analyse: {analysing:.2f} s of CPU, {peak:.0f} MiB at most")
+    print(f"`analyse` takes {analysing / reading:.1f} times as long.")
+    if analysing > MOST_TIMES_READING * reading or peak > MOST_MEBIBYTES:
+        sys.exit(f"Missed the target of {MOST_TIMES_READING} times and {MOST_MEBIBYTES} MiB.")
 
 
 if __name__ == "__main__":

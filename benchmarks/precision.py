@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from statistics import fmean, median, stdev, variance
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 from humanlab_core.design.materials import assemble_materials
@@ -19,10 +20,10 @@ from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.builtin import Learner, erring
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.reporting.findings import findings
-from humanlab_core.stats.estimation import Estimate, cell_estimates, estimates
+from humanlab_core.stats.estimation import CELL, Estimate, estimates, estimates_from
 from humanlab_core.stats.intervals import Z
 from humanlab_core.stats.measures import MEASURES
-from humanlab_core.stats.units import Units, units_of
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
 PRESETS = ("paper", "precise")
@@ -74,16 +75,12 @@ def coverage(preset: str, cells: Cells, large: Cells) -> bool:
 
 
 def resampled_coverage(
-    measure: str, units: Units, size: int, cells: int, rng: np.random.Generator
-) -> Iterator[float]:
-    """For each task and n: how often cells of `size` of its units cover the mean of them all."""
-    for task, n in np.unique(np.stack([units.task, units.n], axis=1), axis=0):
-        pool = units.where((units.task == task) & (units.n == n))
-        drawn, cell = rng.integers(len(pool.n), size=cells * size), np.arange(cells).repeat(size)
-        many = Units(0 * cell, cell, drawn, pool.questions[drawn], pool.value[drawn])
-        truth = pool.value.mean()
-        given = [(c.low, c.high) for c in cell_estimates(measure, many, ("",))]
-        yield fmean(low - 1e-9 <= truth <= high + 1e-9 for low, high in given)
+    units: pd.DataFrame, size: int, cells: int, rng: np.random.Generator
+) -> float:
+    """How often cells of `size` of these units cover the mean of them all."""
+    drawn = units.take(rng.integers(len(units), size=cells * size))
+    given, truth = estimates_from(drawn.assign(n=np.arange(cells).repeat(size))), units.value.mean()
+    return fmean(cell.low - 1e-9 <= truth <= cell.high + 1e-9 for cell in given)
 
 
 def small_cells(cells: int, seed: int) -> bool:
@@ -97,10 +94,9 @@ def small_cells(cells: int, seed: int) -> bool:
         ]
         for size in SMALL_CELLS:
             covered = [
-                each
+                resampled_coverage(units, size, cells, rng)
                 for pool in pools
-                for measure, units in pool.items()
-                for each in resampled_coverage(measure, units, size, cells, rng)
+                for _, units in pool.groupby(CELL)
             ]
             print(f"| `{learner}` | {size} | {fmean(covered):.1%} | {min(covered):.1%} |")
             met &= fmean(covered) >= 0.95 and min(covered) >= 0.85

@@ -43,10 +43,10 @@ def gap_between_rules(spec: Spec, studies: list[Trials]) -> float:
     """From the standard errors of the test that `rank_tasks` makes, over every pair of rules."""
     errors = []
     for trials in studies:
-        units = units_of(trials)["error_both"]
+        units = units_of(trials).query("measure == 'error_both'")
         for first, second in combinations(set(units.task.tolist()), 2):
-            pair = units.where((units.task == first) | (units.task == second))
-            errors.append(slope(pair, (pair.task == first).astype(float), pair.n))
+            pair = units[units.task.isin([first, second])]
+            errors.append(slope(pair, (pair.task == first).to_numpy(float), pair.n.to_numpy()))
     level = 0.05 / comb(len(spec.tasks), 2)
     return fmean(forecasts.detectable(of.standard_error or 0, of.df, level) for of in errors)
 

@@ -42,7 +42,7 @@ def recovery() -> None:
         picks, fits = Counter(), []
         for seed in range(CLASSES):
             responses = answer_by_builtin(recording, LEARNERS[model], seed).responses
-            simulated = replace(recording, students=replace(recording.students, response=responses))
+            simulated = replace(recording, students=recording.students.assign(response=responses))
             found = replay_recording(simulated, model).details
             picks.update((each["task"] or "all", each["better"]) for each in found["comparison"])
             fits += [fit for fit in found["fits"] if fit["model"] == model]

@@ -7,7 +7,6 @@ from hashlib import sha256
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -18,7 +17,7 @@ from analysis.queries import trials_of
 from humanlab_core.errors import InputError
 from humanlab_core.readers.slim_exports import slim_export
 from humanlab_core.readers.trials import read_trials
-from humanlab_core.trials.combining import share_students
+from humanlab_core.trials.combining import MOST_STUDIES, share_students
 from humanlab_core.trials.table import Trials
 from questionnaire.accounts import audit
 from questionnaire.accounts.access import studies_of
@@ -42,6 +41,11 @@ def add_upload(file: "UploadedFile[bytes]", *, by: User) -> UploadedExport:
     sent = file.read()
     with _on_disk(sent, name) as path:
         trials = read_trials(path, max_bytes=MAX_BYTES)
+        if len(trials.study_names) > MOST_STUDIES:
+            raise InputError(
+                f"{name} names {len(trials.study_names):,} studies, and at most {MOST_STUDIES} can "
+                "be compared. Check its `study` column."
+            )
         names = *trials.study_names, *trials.condition_names
         if not all(len(own) <= LONGEST_NAME and own.isprintable() for own in names):
             raise InputError(
@@ -50,7 +54,7 @@ def add_upload(file: "UploadedFile[bytes]", *, by: User) -> UploadedExport:
             )
         _refuse_if_ours(trials, name, by)
         content = slim_export(path, MAX_BYTES)
-    students = len(np.unique(trials.participant))
+    students = trials.frame.participant.nunique()
     facts = {"file_name": name, "content": content, "students": students}
     facts |= {"simulated": trials.simulated, "has_design": trials.origin.has_design}
     with transaction.atomic():
@@ -72,7 +76,7 @@ def remove_upload(upload: UploadedExport, *, by: User) -> None:
 def trials_in(upload: UploadedExport) -> Trials:
     with _on_disk(bytes(upload.content), "upload.zip") as path:
         trials = read_trials(path)
-    if trials.study is None:
+    if not trials.study_names:
         trials = trials.of_study(PurePath(upload.file_name).stem)
     elif len(trials.study_names) == 1 and not upload.file_name.startswith(trials.study_names):
         trials = trials.of_study(f"{trials.study_names[0]} ({upload.file_name})")
@@ -106,7 +110,7 @@ def _study_behind(trials: Trials) -> Study | None:
     if trials.origin.identifier:
         return next((s for s in studies if identifier(s) == trials.origin.identifier), None)
     # A workbook, a plain table or an export of 1.0.0 can be known only by its answers.
-    sizes, tasks = set(np.unique(trials.n).tolist()), set(trials.task_names)
+    sizes, tasks = set(trials.frame.n.unique().tolist()), set(trials.task_names)
     for study in studies:
         could_be = sizes & set(study.spec.sizes) and tasks & set(study.spec.used_tasks)
         if could_be and share_students(trials, trials_of(study)):

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from analysis.origins import origin_of, trials_to_pool
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.summary import Summary, summarise
@@ -30,12 +28,9 @@ def pool_earlier(study: Study, own: Trials, classes: Sequence[Study]) -> Earlier
         every = combine(tables)  # with this class too, so that a changed rule is refused
     except InputError as error:
         return Earlier(refusal=str(error))
-    spec = study.spec
-    in_design = np.array([name in spec.used_tasks for name in every.task_names], bool)
-    is_earlier = np.arange(len(every)) >= len(own)
-    kept = every.take(is_earlier & in_design[every.task] & np.isin(every.n, spec.sizes))
-    if not kept.included.any():
+    spec, frame = study.spec, every.frame
+    in_design = frame.task.isin(spec.used_tasks) & frame.n.isin(spec.sizes)
+    kept = every.take(in_design & (frame.index >= len(own)))
+    if not kept.students:
         return Earlier(refusal="The earlier classes have no answers to these tasks at these sizes.")
-    return Earlier(
-        summarise(kept), len(np.unique(kept.participant[kept.included])), every.differences
-    )
+    return Earlier(summarise(kept), kept.students, every.differences)

@@ -31,7 +31,7 @@ def _results(study: Study, first: str | None) -> tuple[Results, bool]:
     """With whether any answer counts."""
     trials = trials_of(study)
     first = first if first and first in trials.condition_names else None
-    return summarise_conditions(trials, study, first).results, bool(trials.included.any())
+    return summarise_conditions(trials, study, first).results, trials.students > 0
 
 
 def summarise_conditions(trials: Trials, study: Study, first: str | None = None) -> Summary:

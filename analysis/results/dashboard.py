@@ -108,9 +108,9 @@ def _worked_out(
     """`behind` are the earlier classes to show, and a change in their `versions` counts too."""
     trials = trials_of(study).first_finishers() if put_back else trials_of(study)
     context = {
-        "paired": paired_students(trials),
+        "paired": paired_students(trials.blocks),
         "answers": len(trials),
-        "left_out": int((~trials.included).sum()),
+        "left_out": int((~trials.frame.included).sum()),
         **luck_context(trials),
         **structures_context(study, trials),
     }

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.groups import group_figure
 from humanlab_core.phrases import signed
+from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.group_summary import WORDING, group_statements
 from humanlab_core.reporting.groups import NOT_BY_CHANCE, Group
 from humanlab_core.reporting.results import Results
-from humanlab_core.stats.contrasts import Contrast
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled
 

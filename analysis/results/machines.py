@@ -17,7 +17,8 @@ from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text
 from humanlab_core.figures.measures import figure_one, measure_chart
 from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.stats.agreement import Agreement, agreement_by_task, agreements, with_responses
+from humanlab_core.reporting.agreement import Agreement, agreements
+from humanlab_core.stats.agreement import agreement_by_task, with_responses
 from humanlab_core.stats.averages import Average
 from humanlab_core.stats.estimation import Estimate, estimates
 from questionnaire.accounts.access import StaffRequest, study_view
@@ -46,14 +47,14 @@ def _compared(study: Study) -> tuple[dict[str, Any], list[Figure]]:
     for sitting in sit_each_task(study, MACHINES, saved):
         students, responses = sitting.students, sitting.responses
         cells += estimates(students)
-        asked += int(students.included.sum())
+        asked += int(students.frame.included.sum())
         for each in agreements(students, {name: responses[name] for name in MACHINES}):
             found.append(each)
             best = next(name for name in each.shares if name not in BASELINES)
             closest[each.task] = best, estimates(with_responses(students, responses[best]))
         for name in shares:
             shares[name] |= agreement_by_task(students, responses[name])
-            answered[name] += int((students.included & (responses[name] != 0)).sum())
+            answered[name] += int((students.frame.included & (responses[name] != 0)).sum())
     styles = task_styles(study.spec.used_tasks)
     context = {
         "tasks": [(styles[each.task].label, each) for each in found],

@@ -2,13 +2,11 @@
 
 from collections import Counter, defaultdict
 
-import numpy as np
+import pandas as pd
 
 from analysis.queries import answers_of, blocks_of, included_blocks
 from analysis.results.changes import remembered
-from humanlab_core.arrays import Flags
 from humanlab_core.stats.averages import Average, averages
-from humanlab_core.trials.grouping import Groups
 from questionnaire.models import Block, Study
 
 
@@ -37,17 +35,15 @@ def accuracy_by_confidence(study: Study) -> dict[str, dict[int, Average]]:
     """By task and confidence: the share of answers right, over draws."""
     answers = answers_of(study)
     stated = dict(blocks_of(study).exclude(confidence=None).values_list("pk", "confidence"))
-    blocks, (right, marked) = answers.blocks, answers.scores()
-    confidence = np.array([stated.get(block, 0) for block in blocks["block"].tolist()], int)
-    counted = blocks["included"] & (blocks["kind"] != "recall") & (confidence > 0) & (marked > 0)
-
-    def accuracy(rows: Flags) -> dict[int, Average]:
-        units = Groups(confidence[rows], blocks["draw"][rows])
-        shares = np.bincount(units.of_row, right[rows]) / np.bincount(units.of_row, marked[rows])
-        return averages(shares, by=units.shared(confidence[rows]), over=np.arange(len(units)))
-
+    right, marked = answers.scores()
+    blocks = pd.DataFrame(answers.blocks).assign(right=right, marked=marked)
+    blocks = blocks[blocks.included & (blocks.kind != "recall") & (blocks.marked > 0)]
+    by_draw = blocks.assign(confidence=blocks.block.map(stated)).groupby(
+        ["task", "confidence", "draw"], as_index=False
+    )
+    draws = by_draw[["right", "marked"]].sum()
     return {
-        task: accuracy(rows)
+        task: averages(own.right / own.marked, by=own.confidence, over=own.draw)
         for task in study.spec.used_tasks
-        if (rows := counted & (blocks["task"] == task)).any()
+        if len(own := draws[draws.task == task])
     }

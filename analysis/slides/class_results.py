@@ -13,7 +13,7 @@ from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS, Score, Scores, by_
 from humanlab_core.stats.estimation import estimates_from
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
-from humanlab_core.trials.table import STABILITY, Trials
+from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
 from questionnaire.studies.stored_materials import materials_of
 
@@ -28,7 +28,7 @@ class ClassResults:
         saved = list(study.machines.order_by("pk"))
         sitting = sit_learners(study, LEARNERS, saved)
         self.trials = trials = sitting.students
-        self.answers = int(trials.included.sum())
+        self.answers = int(trials.frame.included.sum())
         self.students = students_counted(study)
         self.is_large_enough = self.students >= FEWEST_IN_A_CLASS
         self.blocks = counted_blocks(study).filter(AGREED_TO_BE_SHOWN)
@@ -39,7 +39,7 @@ class ClassResults:
             name: _scores(with_responses(trials, responses))
             for name, responses in sitting.responses.items()
         }
-        probes = trials.included & (trials.kind == STABILITY)
+        probes = trials.frame.included & (trials.frame.kind == "stability")
         # For each machine saved from a replay, the share of the probes that it answered.
         self.saved = {
             each.name: (probes & (sitting.responses[each.name] != 0)).sum() / max(probes.sum(), 1)
@@ -69,4 +69,4 @@ class ClassResults:
 
 def _scores(trials: Trials) -> Scores:
     units = units_of(trials)
-    return by_key([*estimates_from(units, trials.task_names), *pooled_from(units, trials)])
+    return by_key([*estimates_from(units), *pooled_from(units, trials.blocks)])

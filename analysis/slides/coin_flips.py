@@ -64,7 +64,7 @@ def coin_flip_slides(found: ClassResults) -> Iterator[Slide]:
 
 
 def _columns(found: ClassResults, scores: Sequence[Score]) -> list[Column]:
-    units, sizes = units_of(found.trials)["rademacher"], found.spec.sizes
+    units, sizes = units_of(found.trials).query("measure == 'rademacher'"), found.spec.sizes
     # The mean would give away a missing dot, so there are dots for everyone or for nobody.
     all_agreed = found.blocks.count() == counted_blocks(found.study).count()
     columns = []

@@ -9,8 +9,8 @@ from humanlab_core.figures.rendering import Chart, Figure
 from humanlab_core.figures.style import INK, MUTED, WIDTH, SeriesStyle, series_style
 
 if TYPE_CHECKING:
+    from humanlab_core.reporting.contrasts import Contrast
     from humanlab_core.reporting.results import Results
-    from humanlab_core.stats.contrasts import Contrast
 
 # Each measure's title, and that of its y axis.
 WORDING = {

@@ -5,7 +5,7 @@ learner can notice: the order of tasks and examples, the categories' names and t
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,11 @@ from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, random_traits
 from humanlab_core.learners.builtin import Learner, classify
 from humanlab_core.stimuli.domains import Domain
-from humanlab_core.trials.table import FULL, RADEMACHER, RECALL, STABILITY, Trials, build_trials
+from humanlab_core.trials.columns import KINDS
+from humanlab_core.trials.table import Trials, build_trials, named
+
+STABILITY, RADEMACHER, RECALL = map(KINDS.index, ("stability", "rademacher", "recall"))
+FULL = SIDES.index("full")
 
 
 class Blocks(NamedTuple):
@@ -54,7 +58,7 @@ def simulate_trials(
     rng = np.random.default_rng(seed)
     conditions, sizes = _cells_of_draws(spec, -(-students // len(seats_of_a_draw(spec))), rng)
     traits = random_traits(students, rng)
-    parts = []
+    parts, tasks = [], list(materials.tasks)
     for task, blocks in _blocks_by_task(spec, students, sizes):
         domain, own_traits = materials.domain_of(task), traits[blocks.participant]
         if task in materials.labels:
@@ -69,15 +73,17 @@ def simulate_trials(
             {name: column[block] for name, column in blocks._asdict().items()}
             | {
                 "kind": kinds[probe],
-                "task": np.full(len(block), task),
+                "task": np.full(len(block), tasks.index(task)),
                 "probe": probe - spec.probes * (kinds[probe] == RECALL),
                 "label": batch.truth[block, probe],
                 "response": classify(learner, batch, rng)[block, probe],
             }
         )
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns: dict[str, Any] = {key: np.concatenate([p[key] for p in parts]) for key in parts[0]}
+    for column, names in ("kind", KINDS), ("task", tasks), ("side", SIDES):
+        columns[column] = named(columns[column], names)
     if spec.conditions:
-        columns["condition"] = np.array(spec.condition_names)[conditions[columns["draw"]]]
+        columns["condition"] = named(conditions[columns["draw"]], spec.condition_names)
     return build_trials(columns, materials.tasks, simulated=True, both_sides=spec.tests_both_sides)
 
 

@@ -102,7 +102,7 @@ def _overall(
     found = defaultdict(list)
     for trials in simulations.studies(budget):
         units = units_of(trials)
-        for pool in pooled_from({name: units[name] for name in measures}, trials):
+        for pool in pooled_from(units[units.measure.isin(measures)], trials.blocks):
             if pool.task is None and pool.n is None:
                 found[pool.measure].append(pool)
     return found

@@ -4,14 +4,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from humanlab_core.arrays import Floats
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import study_design
 from humanlab_core.learners.forgetful import DEFAULT_LEARNER
 from humanlab_core.learners.simulation import simulate_trials
-from humanlab_core.stats.units import Units, units_of
-from humanlab_core.trials.grouping import Groups
+from humanlab_core.stats.units import units_of
 
 SIZES = [3, 10, 25]
 DRAWS = 240
@@ -46,13 +46,14 @@ def spread_of(measure: str, spec: Spec) -> Spread:
 def _simulated(probes: int, per_side: int) -> dict[str, Floats]:
     spec = study_design(preset="class", sizes=SIZES, probes=probes, students_per_side=per_side)
     units = units_of(simulate_trials(spec, 2 * per_side * DRAWS, DEFAULT_LEARNER, seed=probes))
-    return {measure: _moments(own) for measure, own in units.items() if len(own.value)}
+    return {str(measure): _moments(own) for measure, own in units.groupby("measure")}
 
 
-def _moments(units: Units) -> Floats:
+def _moments(units: pd.DataFrame) -> Floats:
     """The fields of `Spread` as rows, with a column for each size."""
-    cells, clusters, sizes = Groups(units.task, units.n), Groups(units.cluster), Groups(units.n)
-    residual = units.value - cells.mean(units.value)[cells.of_row]
-    others = np.maximum(clusters.sizes[clusters.of_row] - 1, 1)
-    of_others = (clusters.sum(residual)[clusters.of_row] - residual) / others
-    return np.array([sizes.mean(of) for of in (units.value, residual**2, residual * of_others)])
+    residual = units.value - units.groupby(["task", "n"]).value.transform("mean")
+    clusters = residual.groupby(units.cluster)
+    others = (clusters.transform("size") - 1).clip(lower=1)
+    of_others = (clusters.transform("sum") - residual) / others
+    moments = units.value, residual**2, residual * of_others
+    return np.array([each.groupby(units.n).mean() for each in moments])

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from humanlab_core.design.origins import VARYING_DOMAINS, Origin, structures_from
 from humanlab_core.design.tasks import TASKS, Task
@@ -24,6 +24,17 @@ MAX_BYTES = 250_000_000
 MAX_SMALL_FILE_BYTES = 1_000_000
 MAX_ITEMS_BYTES = 10_000_000
 DAMAGE = (ValueError, LookupError, TypeError, RecursionError, csv.Error)
+IN_AN_EXPORT = ("*.json", "data/*_data.csv", "materials/pictures/*.webp")
+
+
+class File(NamedTuple):
+    """One of an export's files, in a zip or in a folder."""
+
+    size: int
+    path: Path | zipfile.Path
+
+
+Files = Mapping[str, File]
 
 
 @dataclass(frozen=True)
@@ -48,16 +59,16 @@ class Source:
 
 
 def load(path: Path, max_bytes: int, others: Sequence[str] = ()) -> Source:
-    """`others` are patterns, such as `*blocks_data.csv`, of more files to take from a zip."""
+    """`others` are patterns, such as `*blocks_data.csv`, of more files to take from an export."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the export's zip, or its *trials_data.csv.")
+        return _from_export(_files_in(path), path.resolve().name, max_bytes, others)
     if path.suffix.lower() == ".zip" or (path.is_file() and zipfile.is_zipfile(path)):
         with path.open("rb") as file:
             try:
                 archive = zipfile.ZipFile(file)
                 # A workbook is a zip too.
                 if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-                    return _from_export(archive, path.name, max_bytes, others)
+                    return _from_export(_files_of(archive), path.name, max_bytes, others)
             except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
                 raise InputError(
                     f"{path.name} is damaged, cut short or locked ({error}). "
@@ -96,15 +107,30 @@ def _setting(cell: object) -> object:
     return cell
 
 
-def _from_export(
-    archive: zipfile.ZipFile, name: str, max_bytes: int, others: Sequence[str]
-) -> Source:
+def _files_of(archive: zipfile.ZipFile) -> Files:
+    return {
+        each.filename: File(each.file_size, zipfile.Path(archive, each.filename))
+        for each in archive.infolist()
+    }
+
+
+def _files_in(folder: Path) -> Files:
+    """Of an export that was unpacked, as Safari does unasked, here or one folder down."""
+    paths = (path for each in IN_AN_EXPORT for up in ("", "*/") for path in folder.glob(up + each))
+    return {
+        path.relative_to(folder).as_posix(): File(path.stat().st_size, path)
+        for path in paths
+        if path.is_file()
+    }
+
+
+def _from_export(files: Files, name: str, max_bytes: int, others: Sequence[str]) -> Source:
     # Someone may have unpacked the export and zipped its folder again, perhaps on a Mac.
-    members = [member for member in archive.namelist() if "/._" not in f"/{member}"]
+    members = [member for member in files if "/._" not in f"/{member}"]
     tables = [member for member in members if fnmatch(member, "*trials_data.csv")]
     root = PurePosixPath(tables[0]).parent.parent if tables else PurePosixPath()
     manifest = str(root / "manifest.json")
-    listed = _listed_files(archive, manifest, name) if manifest in members else None
+    listed = _listed_files(files[manifest], manifest, name) if manifest in members else None
     if len(tables) != 1:
         raise InputError(
             f"{name} holds {len(tables) or 'no'} files named data/*trials_data.csv. "
@@ -113,19 +139,19 @@ def _from_export(
 
     def verified(member: str, limit: int) -> Source:
         title = f"{name}: {member}"
-        data = _read(archive, member, title, limit)
+        data = _read(files[member], title, limit)
         if listed is None:
             return Source(title, data)
         entry = listed.get(str(PurePosixPath(member).relative_to(root)))
         if not isinstance(entry, dict) or entry.get("sha256") != hashlib.sha256(data).hexdigest():
             raise InputError(
                 f"{title} does not match the checksum in manifest.json, so it was changed or "
-                "damaged. Export again, or unpack the zip and give the trials table itself."
+                "damaged. Export again, or give the trials table by itself."
             )
         return Source(title, data, entry.get("rows"))
 
     wanted = [member for member in members if any(fnmatch(member, each) for each in others)]
-    _check_size(name, sum(archive.getinfo(member).file_size for member in wanted), max_bytes)
+    _check_size(name, sum(files[member].size for member in wanted), max_bytes)
     found = {member: verified(member, max_bytes).data for member in wanted}
     trials = replace(verified(tables[0], max_bytes), others=found)
     about = [str(root / "settings.json"), tables[0].replace("trials_data.csv", "tasks_data.csv")]
@@ -198,8 +224,8 @@ def _damaged_design(name: str) -> InputError:
     )
 
 
-def _listed_files(archive: zipfile.ZipFile, member: str, name: str) -> dict[str, object]:
-    data = _read(archive, member, f"{name}: {member}", MAX_SMALL_FILE_BYTES)
+def _listed_files(file: File, member: str, name: str) -> dict[str, object]:
+    data = _read(file, f"{name}: {member}", MAX_SMALL_FILE_BYTES)
     try:
         manifest = json.loads(data)
         version = manifest["format_version"]
@@ -213,11 +239,10 @@ def _listed_files(archive: zipfile.ZipFile, member: str, name: str) -> dict[str,
     )
 
 
-def _read(archive: zipfile.ZipFile, member: str, name: str, limit: int) -> bytes:
-    size = archive.getinfo(member).file_size
-    _check_size(name, size, limit)
-    with archive.open(member) as file:
-        return file.read(size + 1)
+def _read(file: File, name: str, limit: int) -> bytes:
+    _check_size(name, file.size, limit)
+    with file.path.open("rb") as opened:
+        return opened.read(file.size + 1)
 
 
 def _check_size(name: str, size: int, limit: int) -> None:

@@ -3,17 +3,15 @@
 import csv
 import io
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from humanlab_core.design.origins import Structures
 from humanlab_core.readers.exports import design_in_workbook, load
-from humanlab_core.readers.tables import Table, read_table
-from humanlab_core.readers.trials import is_header, places_of
+from humanlab_core.readers.tables import read_table
+from humanlab_core.readers.trials import is_header, known_cells
 
 
 def slim_export(path: Path, max_bytes: int) -> bytes:
@@ -23,10 +21,12 @@ def slim_export(path: Path, max_bytes: int) -> bytes:
     since a plain table may name them.
     """
     source = load(path, max_bytes)
-    table = read_table(source.data, source.name, is_header=is_header)
+    cells = known_cells(read_table(source.data, source.name, is_header=is_header))
+    cells["participant"] = cells.participant.factorize()[0] + 1
     design, out = source.design or design_in_workbook(source), io.BytesIO()
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
-        _add_table(archive, "trials", _known_columns(table))
+        with archive.open("data/trials_data.csv", "w") as member:
+            cells.to_csv(member, index=False, lineterminator="\r\n")
         if design.study:
             origin = design.origin
             items = [(domain, item) for domain, own in origin.items.items() for item in own]
@@ -39,15 +39,6 @@ def slim_export(path: Path, max_bytes: int) -> bytes:
                 "dataset_description.json", json.dumps({"identifier": origin.identifier})
             )
     return out.getvalue()
-
-
-def _known_columns(table: Table) -> Iterator[Sequence[Any]]:
-    places = places_of(table)
-    numbers: dict[str, int] = defaultdict(count(1).__next__)
-    participant = places.pop("participant")
-    yield ["participant", *places]
-    for _, cells in table.rows:
-        yield [numbers[cells[participant]], *(cells[place] for place in places.values())]
 
 
 def _labels(structures: Structures) -> Iterator[Sequence[Any]]:

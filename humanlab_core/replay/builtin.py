@@ -10,7 +10,7 @@ from humanlab_core.replay.recording import Answers, Recording, by_first_appearan
 
 
 def answer_by_builtin(recording: Recording, learner: Learner, seed: int) -> Answers:
-    student_of_row = by_first_appearance(recording.students.participant)
+    student_of_row = by_first_appearance(recording.students.frame.participant)
     traits = random_traits(student_of_row.max() + 1, np.random.default_rng(seed))
     responses = np.zeros(len(student_of_row), np.int8)
     for task in recording.tasks:

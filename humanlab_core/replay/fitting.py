@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import stdtrit
 
@@ -22,8 +23,6 @@ from humanlab_core.replay.recording import (
     tasks_with_attributes,
 )
 from humanlab_core.stats.effects import FEWEST_UNITS
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.table import RECALL
 
 FOLDS = 5
 # The likelihood can have several peaks, so the search starts from the best of these.
@@ -50,7 +49,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelDifference:
     """`difference` is the exemplar model's held-out log-likelihood minus the prototype model's.
 
     It is a mean over `units` draws, with a 95% interval. `task` is None for all tasks together.
@@ -67,10 +66,10 @@ class Comparison:
 
 def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
     """Each answer is drawn with the chance that `model` gives it, when fitted to other draws."""
-    students = recording.students
+    students = recording.students.frame
     tasks, notes = tasks_with_attributes(recording)
-    counted = students.included & (students.kind != RECALL)
-    plus, fits = students.response == 1, []
+    counted = (students.included & (students.kind != "recall")).to_numpy()
+    plus, fits = students.response.to_numpy() == 1, []
     responses, chances = np.zeros(len(students), np.int8), np.full(len(students), np.nan)
     scores = {name: np.zeros(len(students)) for name in MEMORIES}
     scored: dict[str | None, Flags] = {}
@@ -89,12 +88,12 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
                 weights, guessing = fit(pairs.where(counted[rows]), plus[used])
                 shares = (weights / weights.sum()).tolist()
                 attention = dict(zip(batch.domain.attributes, shares, strict=True))
-                held_out = float(Groups(students.draw[used]).mean(score[used]).mean())
+                held_out = float(pd.Series(score)[used].groupby(students.draw).mean().mean())
                 fits.append(Fit(name, task, float(weights.sum()), attention, guessing, held_out))
     if scored:
         scored[None] = np.any(list(scored.values()), axis=0)
     comparisons = [
-        _compare(task, students.draw[rows], {name: each[rows] for name, each in scores.items()})
+        _compare(task, pd.DataFrame(scores)[rows].groupby(students.draw).mean())
         for task, rows in scored.items()
     ]
     details = {"fits": list(map(asdict, fits)), "comparison": list(map(asdict, comparisons))}
@@ -135,19 +134,18 @@ def _held_out_chances(pairs: Pairs, plus: Flags, counted: Flags, fold: Ints) -> 
     return chance
 
 
-def _compare(task: str | None, draw: Ints, scores: dict[str, Floats]) -> Comparison:
-    draws = Groups(draw)
-    means = {name: draws.mean(score) for name, score in scores.items()}
+def _compare(task: str | None, means: pd.DataFrame) -> ModelDifference:
+    """`means` has a row for each draw, with each model's mean held-out log-likelihood."""
     lead = means["exemplar"] - means["prototype"]
     difference = float(lead.mean())
-    if len(draws) < FEWEST_UNITS:
-        return Comparison(task, difference, None, None, len(draws), None)
+    if len(means) < FEWEST_UNITS:
+        return ModelDifference(task, difference, None, None, len(means), None)
     margin, best = _margin(lead), "exemplar" if difference > 0 else "prototype"
     clear = abs(difference) > margin and means[best].mean() - _margin(means[best]) > COIN
     low, high = difference - margin, difference + margin
-    return Comparison(task, difference, low, high, len(draws), best if clear else None)
+    return ModelDifference(task, difference, low, high, len(means), best if clear else None)
 
 
-def _margin(values: Floats) -> float:
+def _margin(values: pd.Series) -> float:
     """Of Student's 95% interval for the mean."""
-    return float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values)))
+    return float(stdtrit(len(values) - 1, 0.975) * values.sem())

@@ -1,4 +1,4 @@
-"""A recording, from an export's zip of any release."""
+"""A recording, from an export of any release."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-import numpy as np
+import pandas as pd
 
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import KEYS, Spec
@@ -28,8 +28,6 @@ Row = dict[str, str]
 
 def read_recording(path: Path, builtin_pictures: Path) -> Recording:
     """`builtin_pictures` is the folder of those that come with humanlab."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. A replay needs the export's zip, not unpacked.")
     patterns = [*(f"*{table}_data.csv" for table in TABLES), "*materials/pictures/*.webp"]
     source = exports.load(path, exports.MAX_BYTES, patterns)
     # A table's file ends in its name, as in study-genova_table-blocks_data.csv.
@@ -39,7 +37,7 @@ def read_recording(path: Path, builtin_pictures: Path) -> Recording:
     }
     if source.design is None or not set(TABLES) <= files.keys():
         raise InputError(
-            f"{path.name} does not say what each student studied. A replay needs the whole zip "
+            f"{path.name} does not say what each student studied. A replay needs the whole export "
             "that `humanlab export` writes, not a trials table or a workbook."
         )
     students = read_trials(path)
@@ -75,11 +73,10 @@ def _rows(data: bytes) -> Iterator[Row]:
     return csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
 
 
-def _named(data: bytes, students: Trials) -> dict[str, np.ndarray]:
-    rows = ([row[name] for name in NAMED] for row in _rows(data) if row["response"])
-    table = np.array(list(rows), object).reshape(len(students), len(NAMED))
-    named = dict(zip(NAMED, table.T, strict=True))
-    return named | {name: named[name].astype(np.int64) for name in ("block", "probe")}
+def _named(data: bytes, students: Trials) -> pd.DataFrame:
+    table = pd.read_csv(io.BytesIO(data), usecols=[*NAMED, "response"], dtype=str, na_filter=False)
+    named = table.loc[table.response != "", list(NAMED)].set_axis(students.frame.index)
+    return named.astype({"block": int, "probe": int})
 
 
 def _studied(files: Mapping[str, bytes]) -> dict[tuple[str, int], Studied]:

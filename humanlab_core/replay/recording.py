@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.design.draws import Labelled
@@ -14,9 +15,7 @@ from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, LabelledRows
 from humanlab_core.stimuli.domains import Domain
-from humanlab_core.trials.columns import Columns
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.table import RECALL, Trials
+from humanlab_core.trials.table import Trials
 
 # What `Trials` lacks, or holds only as codes.
 NAMED = ("draw", "seat", "participant", "block", "probe", "item")
@@ -54,7 +53,7 @@ class Recording:
 
     spec: Spec
     students: Trials
-    named: Columns
+    named: pd.DataFrame
     blocks: list[Block]
     domains: Mapping[str, Domain]
     picture: Callable[[str], bytes | None]
@@ -67,21 +66,20 @@ class Recording:
         return [block for block in self.blocks if block.task == task]
 
     def rows_of(self, task: str) -> Flags:
-        return np.asarray(self.students.task == self.students.task_names.index(task))
+        return (self.students.frame.task == task).to_numpy()
 
     def where(self, block: Block) -> str:
         """For messages."""
-        student, number = (self.named[name][block.rows.start] for name in ("participant", "block"))
+        student, number = self.named.iloc[block.rows.start][["participant", "block"]]
         size = len(block.studied.examples["items"])
         return f"block {number} of student {student} ({block.task}, {size} examples)"
 
     def instructions(self, block: Block) -> str:
         """The study's own, as the block's student read them."""
-        table = self.students
-        if table.condition is None:
+        frame = self.students.frame
+        if "condition" not in frame:
             return self.spec.instructions
-        condition = table.condition_names[table.condition[block.rows.start]]
-        return self.spec.in_condition(condition).instructions
+        return self.spec.in_condition(frame.condition.iloc[block.rows.start]).instructions
 
     def lacks_pictures(self, task: str) -> bool:
         domain = self.domains[task]
@@ -91,9 +89,10 @@ class Recording:
         """The task's blocks, and where each of its rows lies in the batch's questions."""
         domain, blocks = self.domains[task], self.blocks_of(task)
         studied, asked = LabelledRows(domain), LabelledRows(domain)
+        labels = self.students.frame.label.to_numpy()
         for block in blocks:
             studied.add(block.studied.examples)
-            truth = self.students.label[block.rows].tolist()
+            truth = labels[block.rows].tolist()
             asked.add(Labelled(items=block.questions, labels=truth))
         lengths = np.array(asked.lengths)
         student, question = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
@@ -116,7 +115,7 @@ class Recording:
             blocks.append(replace(block, rows=slice(start, start := start + len(rows))))
             pieces.append(rows)
         order = np.concatenate(pieces)
-        named = {name: column[order] for name, column in self.named.items()}
+        named = self.named.take(order).reset_index(drop=True)
         students = self.students.take(order).without_empty_tasks()
         return replace(self, students=students, named=named, blocks=blocks)
 
@@ -138,7 +137,7 @@ class Answers:
 def record(
     spec: Spec,
     students: Trials,
-    named: Columns,
+    named: pd.DataFrame,
     studied: Mapping[tuple[Any, int], Studied],
     domains: Mapping[str, Domain],
     picture: Callable[[str], bytes | None],
@@ -150,21 +149,26 @@ def record(
     """
     rows_of = defaultdict(list)
     keys = list(zip(named["participant"].tolist(), named["block"].tolist(), strict=True))
-    for row in np.lexsort((named["probe"], students.kind == RECALL)).tolist():
+    frame, items = students.frame, named["item"].to_numpy()
+    tasks, task_names = frame.task.cat.codes.to_numpy(), students.task_names
+    spoilt, response, included, attempt = (
+        frame[name].to_numpy() for name in ("spoilt", "response", "included", "attempt")
+    )
+    for row in np.lexsort((named["probe"], frame.kind == "recall")).tolist():
         # A spoilt block's examples may never have been shown. It has nothing to replay.
-        if keys[row] in studied or not students.spoilt[row]:
+        if keys[row] in studied or not spoilt[row]:
             rows_of[keys[row]].append(row)
     if not rows_of:
         raise InputError(f"Nobody has answered in {spec.slug} yet, so there is nothing to replay.")
     parts, contents, of_student = {}, {}, defaultdict(list)
     for key, rows in sorted(rows_of.items()):
-        task, seen = students.task[rows[0]], studied[key]
-        block = Block(students.task_names[task], seen, named["item"][rows].tolist(), slice(0))
+        task, seen = tasks[rows[0]], studied[key]
+        block = Block(task_names[task], seen, items[rows].tolist(), slice(0))
         parts[key] = block, np.array(rows)
         contents[key] = (
             *(task, seen.examples["items"], seen.examples["labels"], block.questions),
-            *(seen.positive_name, students.response[rows].tolist()),
-            *(students.included[rows].tolist(), students.attempt[rows[0]]),
+            *(seen.positive_name, response[rows].tolist()),
+            *(included[rows].tolist(), attempt[rows[0]]),
         )
         of_student[key[0]].append(contents[key])
     # Two students of one side may have equal blocks, and then their other blocks decide.
@@ -174,14 +178,13 @@ def record(
     )
 
 
-def by_first_appearance(ids: Integers) -> Ints:
+def by_first_appearance(ids: pd.Series) -> Ints:
     """The ids renumbered 0, 1, 2, … in the order in which they first come.
 
-    >>> by_first_appearance(np.array([7, 7, 2, 9, 2])).tolist()
+    >>> by_first_appearance(pd.Series([7, 7, 2, 9, 2])).tolist()
     [0, 0, 1, 2, 1]
     """
-    codes = Groups(ids).of_row
-    return np.unique(codes, return_index=True)[1].argsort().argsort()[codes]
+    return pd.factorize(ids)[0]
 
 
 def tasks_with_attributes(recording: Recording) -> tuple[list[str], list[str]]:

@@ -1,20 +1,18 @@
 """What a replay gives: the machine's measures beside the students'."""
 
-import csv
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from humanlab_core.design.timeline import SIDES
 from humanlab_core.figures import save_figure
 from humanlab_core.replay.recording import Answers, Recording
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats.agreement import agreement_by_task, with_responses
-from humanlab_core.trials.table import KINDS, Trials
+from humanlab_core.trials.table import Trials
 
 
 class TaskAgreement(NamedTuple):
@@ -93,34 +91,21 @@ class Replay:
         `participant`, `block`, `kind` and `probe` join it to the trials of the export replayed.
         A fitted model adds `probability`, its chance of answering 1.
         """
-        table, rows = self.recording.students, len(self.answers.responses)
-
-        def or_empty(column: np.ndarray) -> np.ndarray:
-            return np.where(column == 0, "", column.astype(str))
-
-        flags: dict[str, Any] = {
-            "included": table.included,
-            "spoilt": table.spoilt,
-            "simulated": True,
-        }
-        flags |= {"provisional": table.provisional, "both_sides": table.both_sides}
-        columns = {
-            "kind": np.array(KINDS)[table.kind],
-            "task": np.array(table.task_names)[table.task],
-            "n": table.n,
-            "side": np.array(SIDES)[table.side],
-            **self.recording.named,
-            "label": or_empty(table.label),
-            "response": or_empty(self.answers.responses),
-            "attempt": or_empty(table.attempt),
-            **{name: np.where(flag, "true", "false") for name, flag in flags.items()},
-        }
-        if table.condition is not None:
-            columns["condition"] = np.array(table.condition_names)[table.condition]
-        if (chances := self.answers.chances) is not None:
-            columns["probability"] = np.where(np.isnan(chances), "", chances.astype(str))
+        students = self.recording.students
+        frame = students.frame.assign(response=self.answers.responses)
+        numbers = frame[["label", "response", "attempt"]].astype("Int64")
+        flags = frame[["included", "spoilt", "late"]].assign(
+            simulated=True, provisional=students.provisional, both_sides=students.both_sides
+        )
+        columns = [
+            frame[["kind", "task", "n", "side"]],
+            self.recording.named,
+            numbers.mask(numbers == 0),
+            flags.map({True: "true", False: "false"}.__getitem__),
+            frame.filter(["condition"]),
+        ]
+        table = pd.concat(columns, axis="columns")
+        if self.answers.chances is not None:
+            table["probability"] = self.answers.chances
         with Path(path).open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(columns)
-            cells = (np.broadcast_to(column, rows).tolist() for column in columns.values())
-            writer.writerows(zip(*cells, strict=True))
+            table.to_csv(file, index=False, lineterminator="\r\n")

@@ -2,83 +2,71 @@
 
 from collections.abc import Iterator
 
-import numpy as np
+import pandas as pd
 
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.large_tables import in_parts, outline
-from humanlab_core.trials.table import FULL, RADEMACHER, RECALL, REDUCED, STABILITY, Trials
+from humanlab_core.trials.table import Trials
 
 NAMES_SHOWN = 5
 
 
 def cautions(trials: Trials) -> list[str]:
-    sat = outline(trials)
-    counts = [*_independence(sat), *_unused(trials), *_samples(trials)]
+    kept = trials.blocks[trials.blocks.included]
+    counts = [*_independence(kept), *_left_out(trials), *_unused(kept, trials.probes)]
     counted = [text.format(f"{count:,}") for count, text in counts if count]
-    return [*trials.notes, *counted, *_unrated_tasks(sat)]
+    return [*trials.notes, *counted, *_unrated_tasks(trials)]
 
 
-def _independence(trials: Trials) -> Iterator[tuple[int, str]]:
-    rows = trials.included & (trials.kind != RADEMACHER)
-    places = Groups(trials.participant[rows], trials.n[rows], trials.draw[rows])
-    people = Groups(places.shared(trials.participant[rows]))
-    both = places.mixed(trials.side[rows] == FULL)
+def _independence(blocks: pd.DataFrame) -> Iterator[tuple[int, str]]:
+    seated = blocks[blocks.kind != "rademacher"]
+    places = seated.groupby(["participant", "n", "draw"], as_index=False).side.nunique()
     yield (
-        int((people.count(both) > 0).sum()),
+        places.participant[places.side > 1].nunique(),
         "Participants on both sides of a draw: {}. The pilot design does that, but people "
         "recognise the probe and repeat their answer, so stability may come out too low.",
     )
     yield (
-        int((people.sizes > 1).sum()),
+        places.participant[places.participant.duplicated()].nunique(),
         "Participants in more than one draw: {}. Intervals treat draws as independent, "
         "so they may be too narrow.",
     )
 
 
-def _unused(trials: Trials) -> Iterator[tuple[int, str]]:
-    kept = trials.included
-    yield int((~kept).sum()), "Answers left out, as excluded or spoilt (`included` is false): {}."
+def _left_out(trials: Trials) -> Iterator[tuple[int, str]]:
+    late = trials.frame.late.sum()
     yield (
-        int((kept & (trials.label == 0)).sum()),
+        (~trials.frame.included).sum() - late,
+        "Answers left out, as excluded or spoilt (`included` is false): {}.",
+    )
+    yield late, "Answers left out, as they came after the reveal: {}."
+
+
+def _unused(blocks: pd.DataFrame, probes: pd.DataFrame) -> Iterator[tuple[int, str]]:
+    yield (
+        (blocks.answers - blocks.marked).sum(),
         "Answers with no label: {}. They count towards stability alone.",
     )
     yield (
-        int((kept & (trials.kind == RECALL) & (trials.side == REDUCED)).sum()),
+        blocks.answers[(blocks.kind == "recall") & (blocks.side == "reduced")].sum(),
         "Recall answers from the reduced side: {}. Training error uses the full side alone.",
     )
     yield (
-        sum(map(_one_sided_probes, in_parts(trials, kept & (trials.kind == STABILITY)))),
+        ((probes.reduced == 0) | (probes.full == 0)).sum(),
         "Probes that only one side answered: {}. They give no stability.",
     )
-
-
-def _one_sided_probes(trials: Trials) -> int:
-    probes = Groups(trials.n, trials.draw, trials.task, trials.probe)
-    return int((~probes.mixed(trials.side == FULL)).sum())
-
-
-def _uneven_samples(trials: Trials) -> int:
-    samples = Groups(trials.n, trials.task, trials.participant, trials.draw, trials.side)
-    return int((samples.sizes != samples.shared(trials.n)).sum())
-
-
-def _samples(trials: Trials) -> Iterator[tuple[int, str]]:
-    rows = trials.included & (trials.kind == RADEMACHER)
+    random = blocks[blocks.kind == "rademacher"]
+    sample = ["task", "n", "participant", "draw", "side"]
+    samples = random.groupby(sample, as_index=False)[["answers"]].sum()
     yield (
-        sum(map(_uneven_samples, in_parts(trials, rows))),
+        (samples.answers != samples.n).sum(),
         "Rademacher samples with more or fewer than n answers: {}. "
         "Each is scored on the answers that it has.",
     )
 
 
 def _unrated_tasks(trials: Trials) -> list[str]:
-    rows = trials.included & (trials.kind == STABILITY)
-    probed = np.bincount(trials.task[rows], minlength=len(trials.task_names))
-    names = [
-        name
-        for name, answers in zip(trials.task_names, probed, strict=True)
-        if answers and not ((task := trials.tasks.get(name)) and (task.difficulty or task.shj_type))
-    ]
+    probed = set(trials.probes.task.unique())
+    rated = {name for name, task in trials.tasks.items() if task.difficulty or task.shj_type}
+    names = [name for name in trials.task_names if name in probed and name not in rated]
     shown = ", ".join(names[:NAMES_SHOWN]) + (" and others" if names[NAMES_SHOWN:] else "")
     text = f"Tasks of unknown domain and difficulty: {shown}. No contrast includes them."
     return [text] if names else []

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
 from scipy.special import stdtrit
 
-from humanlab_core.phrases import signed
+from humanlab_core.phrases import counted, signed
 from humanlab_core.reporting.claims import CLAIMS, Claim
 from humanlab_core.stats.effects import FEWEST_UNITS, Effect, Verdict
-from humanlab_core.stats.units import Units, units_of
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
 # Bonferroni's correction: all the claims' intervals hold together 95% of the time.
@@ -49,17 +51,18 @@ def findings(trials: Trials) -> list[Finding]:
     return findings_from(units_of(trials), trials)
 
 
-def findings_from(units: dict[str, Units], trials: Trials) -> list[Finding]:
-    tasks = [trials.tasks.get(name) for name in trials.task_names]
+def findings_from(units: pd.DataFrame, trials: Trials) -> list[Finding]:
+    by_measure = dict.fromkeys(MEASURES, units.iloc[:0])
+    by_measure |= {str(name): own for name, own in units.groupby("measure")}
     if trials.both_sides:
-        units = units | {"error": units["error_both"]}
-    return [_judge(claim, claim.comparison.effect(units, tasks)) for claim in CLAIMS]
+        by_measure["error"] = by_measure["error_both"]
+    return [_judge(claim, claim.comparison.effect(by_measure, trials.tasks)) for claim in CLAIMS]
 
 
 def _judge(claim: Claim, effect: Effect) -> Finding:
     verdict: Verdict = "not enough data"
     low = high = None
-    basis = f"{effect.clusters:,} {claim.unit}{'' if effect.clusters == 1 else 's'}"
+    basis = counted(effect.clusters, claim.unit)
     if effect.size is None:
         sentence = "The answers so far allow no such comparison."
     elif effect.standard_error is None or effect.clusters < FEWEST_UNITS or effect.df < 1:

@@ -1,22 +1,19 @@
 """A table split into its studies or its conditions, and the groups compared."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from humanlab_core.arrays import Ints
 from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import listed
-from humanlab_core.stats.contrasts import TESTED, Contrast, Sample, contrasts_from
+from humanlab_core.reporting.contrasts import Contrast, Sample, contrasts_from
+from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.pooling import Cell, Pooled
-from humanlab_core.stats.units import units_of
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.large_tables import outline
-from humanlab_core.trials.table import RADEMACHER, Trials
+from humanlab_core.trials.table import Trials
 
 GROUPINGS = ("study", "condition")
 MOST_GROUPS = 100
@@ -41,32 +38,26 @@ class Group:
     curves: list[Pooled] = field(default_factory=list, repr=False)
 
 
-class Comparison(NamedTuple):
+class GroupResults(NamedTuple):
     groups: list[Group]
     contrasts: list[Contrast]
     warnings: list[str]
 
 
-def compare(trials: Trials, by: str, first: str | None = None) -> Comparison:
+def compare(trials: Trials, by: str, first: str | None = None) -> GroupResults:
     """Raises `InputError` if the table has no such groups, or if they have no cell in common.
 
     `first` names the group that the others are set against.
     """
-    sat = outline(trials)
-    (codes, names), (of_run, _) = _grouping(trials, by), _grouping(sat, by)
-
-    def sample(code: int, name: str) -> Sample:
-        own = replace(trials, included=trials.included & (codes == code))
-        return Sample(name, sat.take(of_run == code), units_of(own))
-
-    samples = [sample(code, name) for code, name in enumerate(names) if name]
+    names, blocks = _group_names(trials, by), trials.blocks
+    samples = [Sample(name, trials.take(trials.frame[by] == name)) for name in names if name]
     if first is not None and first not in filter(None, names):
         known = listed(sample.name for sample in samples)
         raise InputError(f"There is no {by} {shown(first)} to put first. There are {known}.")
     samples.sort(key=lambda sample: sample.name != first)
     contrasts = contrasts_from(samples)
-    warnings = list(_of_conditions(sat, of_run) if by == "condition" else [])
-    if nameless := sum(int((codes == code).sum()) for code, name in enumerate(names) if not name):
+    warnings = list(_of_conditions(blocks) if by == "condition" else [])
+    if nameless := int(blocks.answers[blocks[by] == ""].sum()):
         warnings.append(f"Answers with no {by}: {nameless:,}. They are in no group.")
     if len(samples) == 1:
         warnings.append(f"There is only one {by}, {samples[0].name}, so there is no contrast.")
@@ -74,18 +65,14 @@ def compare(trials: Trials, by: str, first: str | None = None) -> Comparison:
         warnings.append(NOT_BY_CHANCE)
     warnings += _left_out(samples, contrasts)
     shared = {measure: _cells_of_shared_tasks(samples, measure) for measure in TESTED}
-    return Comparison([_group(sample, shared) for sample in samples], contrasts, warnings)
+    return GroupResults([_group(sample, shared) for sample in samples], contrasts, warnings)
 
 
-def _grouping(trials: Trials, by: str) -> tuple[Ints, tuple[str, ...]]:
+def _group_names(trials: Trials, by: str) -> tuple[str, ...]:
     if by not in GROUPINGS:
         raise InputError(f"Groups are by `study` or by `condition`, not by {by!r}.")
-    codes, names = (
-        (trials.study, trials.study_names)
-        if by == "study"
-        else (trials.condition, trials.condition_names)
-    )
-    if codes is None or not any(names):
+    names = trials.study_names if by == "study" else trials.condition_names
+    if not any(names):
         cure = (
             "Give two or more files, or a table with a `study` column."
             if by == "study"
@@ -97,31 +84,27 @@ def _grouping(trials: Trials, by: str) -> tuple[Ints, tuple[str, ...]]:
             f"`{by}` has {len(names):,} different names, and at most {MOST_GROUPS} groups can be "
             "compared. Check that column."
         )
-    return codes, names
+    return names
 
 
-def _of_conditions(trials: Trials, condition: Ints) -> Iterator[str]:
-    def in_several(rows: Ints, *keys: Ints) -> int:
-        units = Groups(*(key[rows] for key in keys))
-        return int(
-            (units.count(units.shared(condition[rows])[units.of_row] != condition[rows]) > 0).sum()
-        )
+def _of_conditions(blocks: pd.DataFrame) -> Iterator[str]:
+    def in_several(rows: pd.DataFrame, *keys: str) -> int:
+        return int((rows.groupby(list(keys)).condition.nunique() > 1).sum())
 
-    in_draws = np.flatnonzero(trials.included & (trials.kind != RADEMACHER))
-    if mixed := in_several(in_draws, trials.n, trials.draw):
+    counted = blocks[blocks.included]
+    if mixed := in_several(counted[counted.kind != "rademacher"], "n", "draw"):
         raise InputError(
             f"Draws with answers in more than one condition: {mixed:,}. Both sides of a draw "
             "share one condition, so mend `condition`, or give each draw an id of its own."
         )
-    if mixed := in_several(np.flatnonzero(trials.included), trials.participant):
+    if mixed := in_several(counted, "participant"):
         yield (
             f"Participants in more than one condition: {mixed:,}. Contrasts treat the groups as "
             "different people, so give each person an id of their own."
         )
-    if trials.study is not None:
-        named = np.array(list(map(bool, trials.condition_names)))[condition]
-        pairs, studies = Groups(trials.study[named], condition[named]), Groups(trials.study[named])
-        if len(pairs) < len(studies) * len(Groups(condition[named])):
+    if "study" in blocks:
+        pairs = blocks.loc[blocks.condition != "", ["study", "condition"]].drop_duplicates()
+        if len(pairs) < pairs.study.nunique() * pairs.condition.nunique():
             yield (
                 "Not every study has every condition, so a contrast partly compares different "
                 "classes, and need not be an effect of the condition."
@@ -149,12 +132,11 @@ def _cells_of_shared_tasks(samples: list[Sample], measure: str) -> frozenset[Cel
 
 
 def _group(sample: Sample, shared: dict[str, frozenset[Cell]]) -> Group:
-    trials = sample.trials
     pools = (pool for name, cells in shared.items() for pool in sample.pooled_over(name, cells))
     return Group(
         sample.name,
-        estimates_from(sample.units, trials.task_names),
+        estimates_from(sample.units),
         sample.pooled,
-        students=len(Groups(trials.participant[trials.included])),
+        sample.students,
         curves=[pool for pool in pools if pool.n is not None],
     )

@@ -7,10 +7,10 @@ from typing import Any
 from humanlab_core.design.tasks import Task
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.cautions import cautions
+from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.findings import Finding, findings_from
-from humanlab_core.reporting.groups import Comparison, Group, compare
+from humanlab_core.reporting.groups import Group, GroupResults, compare
 from humanlab_core.reporting.remarks import remarks
-from humanlab_core.stats.contrasts import Contrast
 from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
@@ -66,10 +66,10 @@ def analyse(trials: Trials, by: str | None = None, *, first: str | None = None) 
     """
     if by is None and first is not None:
         raise InputError("A group can be put first only with `by`: `study` or `condition`.")
-    compared = Comparison([], [], []) if by is None else compare(trials, by, first)
+    compared = GroupResults([], [], []) if by is None else compare(trials, by, first)
     differences = [f"The designs differ. {sentence}" for sentence in trials.differences]
     units = units_of(trials)
-    cells = estimates_from(units, trials.task_names)
+    cells = estimates_from(units)
     return Results(
         cells,
         findings_from(units, trials),
@@ -77,7 +77,7 @@ def analyse(trials: Trials, by: str | None = None, *, first: str | None = None) 
         [*differences, *compared.warnings, *cautions(trials)],
         trials.provisional,
         trials.simulated,
-        pooled_from(units, trials),
+        pooled_from(units, trials.blocks),
         trials.tasks,
         by,
         compared.groups,

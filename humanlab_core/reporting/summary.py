@@ -3,17 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from humanlab_core.design.tasks import Task
 from humanlab_core.phrases import counted, listed
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stats.pooling import Pooled
 from humanlab_core.stats.ranking import Ranking, rank_tasks
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.large_tables import outline
-from humanlab_core.trials.table import FULL, STABILITY, Trials
+from humanlab_core.trials.table import Trials
 
 # A share whose interval is wider than this is too vague to stand in a headline.
 WIDEST_IN_A_HEADLINE = 0.3
@@ -65,23 +61,18 @@ def summarise(
     results, ranking = analyse(trials, by, first=first), rank_tasks(trials)
     tasks = {**trials.tasks, **(tasks or {})}
     ranked = [str(pool.task) for pool in ranking.tasks]
-    probed, labelled = (
-        {
-            trials.task_names[task]
-            for task in np.unique(trials.task[(trials.kind == STABILITY) & rows])
-        }
-        for rows in (True, trials.label != 0)
-    )
+    blocks = trials.blocks[trials.blocks.kind == "stability"]
+    probed, labelled = set(blocks.task.unique()), set(blocks.task[blocks.marked > 0].unique())
     # Probes with no true label give no error, so their rule is never the hardest or the easiest.
     rules = labelled | {name for name, task in tasks.items() if task.rule and name not in probed}
     unranked = sorted(rules - set(ranked))
     is_clear = len(ranking.easier) == len(rules) - 1 > 0
-    sat = outline(trials)
+    sides = blocks[blocks.included].groupby("participant").side.nunique()
     statements = [
         _hardest(ranking, unranked, _titles([*rules], tasks)),
         _random_labels(results),
-        _stability(results, _sits_both_sides(sat)),
-        _certainty(results, ranking, len(Groups(sat.participant[sat.included]))),
+        _stability(results, same_student=bool((sides > 1).any())),
+        _certainty(results, ranking, trials.students),
     ]
     said = [statement for statement in statements if statement]
     return Summary(said, ranked[0] if is_clear else None, ranking, results)
@@ -159,7 +150,9 @@ def _random_labels(results: Results) -> Statement | None:
         f"Over samples of {sizes}, students got {_share(overall)} right, and guessing gets 50%. "
         f"That is a Rademacher complexity of {_score(overall)}."
     )
-    return Statement("random_labels", headline, detail + " It falls as samples grow." * falls)
+    if falls:
+        detail += " It falls as samples grow."
+    return Statement("random_labels", headline, detail)
 
 
 def _stability(results: Results, same_student: bool) -> Statement | None:
@@ -207,14 +200,9 @@ def _titles(names: Sequence[str], tasks: Mapping[str, Task]) -> dict[str, str]:
     """In quotation marks, and with the task's name where two share a title."""
     titles = [(tasks[name].title if name in tasks else "") or name for name in names]
     return {
-        name: f"“{title}”" + f" ({name})" * (titles.count(title) > 1)
+        name: f"“{title}” ({name})" if titles.count(title) > 1 else f"“{title}”"
         for name, title in zip(names, titles, strict=True)
     }
-
-
-def _sits_both_sides(trials: Trials) -> bool:
-    rows = trials.included & (trials.kind == STABILITY)
-    return bool(Groups(trials.participant[rows]).mixed(trials.side[rows] == FULL).any())
 
 
 def _width(pool: Pooled) -> float:

@@ -6,9 +6,10 @@ from itertools import groupby
 from textwrap import fill
 
 from humanlab_core.phrases import counted, listed
+from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.findings import CONFIDENCE
 from humanlab_core.reporting.results import Results
-from humanlab_core.stats.contrasts import TESTED, Contrast
+from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.stats.estimation import Estimate
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from humanlab_core.stats.intervals import interval
-from humanlab_core.trials.grouping import Groups
 
 
 class Average(NamedTuple):
@@ -32,13 +32,13 @@ def averages(shares: ArrayLike, *, by: ArrayLike, over: ArrayLike) -> dict[int, 
     >>> found[5].estimate, found[5].units
     (0.5, 2)
     """
-    keys = np.asarray(by, np.int64)
-    units = Groups(keys, np.asarray(over, np.int64))
-    values, keys = units.mean(np.asarray(shares, float)), units.shared(keys)
-    cells = Groups(keys)
-    mean = cells.mean(values)
-    low, high = interval(mean, cells.sum((values - mean[cells.of_row]) ** 2), cells.sizes, (0, 1))
-    columns = (column.tolist() for column in (cells.shared(keys), mean, low, high, cells.sizes))
+    rows = pd.DataFrame({"by": np.asarray(by, np.int64), "over": np.asarray(over, np.int64)})
+    # Sorted, so that the order of the shares cannot change a last digit.
+    rows = rows.assign(share=np.asarray(shares, float)).sort_values("share")
+    cells = rows.groupby(["by", "over"]).share.mean().sort_values().groupby("by")
+    mean, size = cells.mean(), cells.size().to_numpy()
+    low, high = interval(mean.to_numpy(), cells.var(ddof=0).to_numpy() * size, size, (0, 1))
+    columns = (column.tolist() for column in (mean.index, mean, low, high, size))
     return {
         key: Average(value, a, b, count)
         if count > 1 or value in (0, 1)

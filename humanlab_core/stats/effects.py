@@ -1,14 +1,18 @@
-"""The effects that findings rest on, with standard errors from a jackknife over clusters."""
+"""The effects that findings rest on, with standard errors from a jackknife over clusters.
+
+The planner asks for thousands of them, each from a few dozen units. So sums by group use
+`np.bincount`, which at that size is far quicker than a `groupby`.
+"""
 
 from dataclasses import dataclass
-from math import sqrt
-from typing import Literal
+from math import fsum, sqrt
+from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from humanlab_core.arrays import Floats, Ints
-from humanlab_core.stats.units import Units
-from humanlab_core.trials.grouping import Groups, total
 
 # Values may agree by luck, which would make the jackknife's error 0. So a standard error is never
 # less than the change in the effect when one value changes by this much.
@@ -32,7 +36,7 @@ class Effect:
     df: float = 0
 
 
-def slope(units: Units, x: Floats, stratum: Ints) -> Effect:
+def slope(units: pd.DataFrame, x: Floats, stratum: Ints) -> Effect:
     """The least-squares slope of the values on x, with a fixed effect for each stratum.
 
     With x and y centred within their strata, b = Σ x y / Σ x². If b(g) is the slope without
@@ -50,36 +54,38 @@ def slope(units: Units, x: Floats, stratum: Ints) -> Effect:
     --------
     Four draws, two at x = 0 and two at x = 1, in one stratum:
 
-    >>> same, draws = np.zeros(4, int), np.arange(4)
-    >>> units = Units(same, same, draws, same, value=np.array([0.0, 0.5, 0.5, 1.0]))
-    >>> effect = slope(units, np.array([0.0, 0.0, 1.0, 1.0]), stratum=same)
+    >>> units = pd.DataFrame({"cluster": range(4), "value": [0.0, 0.5, 0.5, 1.0]})
+    >>> effect = slope(units, np.array([0.0, 0.0, 1.0, 1.0]), stratum=np.zeros(4, int))
     >>> effect.size, round(effect.standard_error, 3), round(effect.df)
     (0.5, 0.433, 3)
     """
-    strata = Groups(stratum)
-    x = x - strata.mean(x)[strata.of_row]
-    informative = (strata.sum(x * x) > ROUNDING)[strata.of_row]
+    stratum = _numbered(stratum)
+    x = x - _means(stratum, x)[stratum]
+    informative = (np.bincount(stratum, x * x) > ROUNDING)[stratum]
     if not informative.any():
         return Effect(0)
-    units, x, strata = units.where(informative), x[informative], Groups(stratum[informative])
-    y = units.value - strata.mean(units.value)[strata.of_row]
-    xx, xy = total(x * x), total(x * y)
+    x, y = x[informative], units.value.to_numpy()[informative]
+    stratum, cluster = (
+        _numbered(each[informative]) for each in (stratum, units.cluster.to_numpy())
+    )
+    y = y - _means(stratum, y)[stratum]
+    xx, xy = fsum(x * x), fsum(x * y)
 
     # What each sum loses when a cluster goes, the shift of its strata's means included.
-    parts = Groups(units.cluster, strata.of_row)
-    clusters = Groups(parts.shared(units.cluster))
-    others = np.maximum(strata.sizes[parts.shared(strata.of_row)] - parts.sizes, 1)
-    part_x, part_y = parts.sum(x), parts.sum(y)
-    lost_xx = clusters.sum(parts.sum(x * x) + part_x * part_x / others)
-    lost_xy = clusters.sum(parts.sum(x * y) + part_x * part_y / others)
+    part = _numbered(cluster, stratum)
+    others = np.maximum(np.bincount(stratum)[stratum] - np.bincount(part)[part], 1)
+    lost_xx, lost_xy = (
+        np.bincount(cluster, x * (of + np.bincount(part, of)[part] / others)) for of in (x, y)
+    )
+    clusters = len(lost_xx)
     if (xx - lost_xx).min() < ROUNDING:
-        return Effect(len(clusters), xy / xx)
+        return Effect(clusters, xy / xx)
     shifts = (xy - lost_xy) / (xx - lost_xx) - xy / xx
     least = LEAST_CHANGE * float(np.abs(x).max()) / xx
-    return Effect(len(clusters), xy / xx, max(_jackknife(shifts), least), _df(lost_xx))
+    return Effect(clusters, xy / xx, max(_jackknife(shifts), least), _df(lost_xx))
 
 
-def association(first: Units, second: Units) -> Effect:
+def association(first: pd.DataFrame, second: pd.DataFrame) -> Effect:
     """The correlation of two measures across cells, never pairing a draw with itself.
 
     Two measures from the same answers correlate by construction. So in a cell of k draws, the
@@ -96,57 +102,65 @@ def association(first: Units, second: Units) -> Effect:
     --------
     Four cells of three draws, in which one measure falls as the other rises:
 
-    >>> same, n = np.zeros(12, int), np.repeat([1, 2, 3, 4], 3)
-    >>> rising, falling = (Units(same, n, np.arange(12), same, v) for v in (n / 4, 1 - n / 4))
+    >>> n = np.repeat([1, 2, 3, 4], 3)
+    >>> draws = pd.DataFrame({"task": pd.Categorical(["SSS"] * 12), "n": n, "cluster": range(12)})
+    >>> rising, falling = draws.assign(value=n / 4), draws.assign(value=1 - n / 4)
     >>> round(association(rising, falling).size, 6)
     -1.0
     """
-    units, other = _in_both(first, second)
-    cells = Groups(units.task, units.n)
-    enough = (cells.sizes >= FEWEST_DRAWS_IN_CELL)[cells.of_row]
-    units, other = units.where(enough), other[enough]
-    cells, clusters = Groups(units.task, units.n), Groups(units.cluster)
-    if len(cells) < FEWEST_CELLS:
-        return Effect(len(clusters))
-    (x_cell, x), (y_cell, y) = _split(cells, units.value), _split(cells, other)
-    scale = sqrt(total(x_cell**2) * total(y_cell**2))
+    pair = _numbered(*(np.append(a, b) for a, b in zip(_keys(first), _keys(second), strict=True)))
+    _, rows, others = np.intersect1d(pair[: len(first)], pair[len(first) :], return_indices=True)
+    task, n, cluster = (key[rows] for key in _keys(first))
+    cell, x, y = _numbered(task, n), first.value.to_numpy()[rows], second.value.to_numpy()[others]
+    rows = np.lexsort((y, x, cell))  # so that the ids cannot change a last digit
+    rows = rows[np.bincount(cell)[cell[rows]] >= FEWEST_DRAWS_IN_CELL]
+    cell, cluster = _numbered(cell[rows]), _numbered(cluster[rows])
+    sizes, clusters = np.bincount(cell), len(np.bincount(cluster))
+    if len(sizes) < FEWEST_CELLS:
+        return Effect(clusters)
+    (x_cell, x), (y_cell, y) = _split(cell, x[rows]), _split(cell, y[rows])
+    scale = sqrt(fsum(x_cell**2) * fsum(y_cell**2))
     if scale < ROUNDING:
-        return Effect(len(clusters))
+        return Effect(clusters)
 
-    draws = cells.sizes[cells.of_row]
+    draws = sizes[cell]
     pairs = draws * (draws - 1)
-    own_products = cells.sum(x * y)[cells.of_row]
+    own_products = np.bincount(cell, x * y)[cell]
     # The two grand means come from the same draws too. This term removes that bias.
-    centring = total(clusters.sum(x / np.sqrt(pairs)) * clusters.sum(y / np.sqrt(pairs)))
-    covariance = total(x_cell * y_cell) - total(x * y / pairs) + centring / len(cells)
-    linear = (x * y_cell[cells.of_row] + y * x_cell[cells.of_row]) / (draws - 1)
+    x_draw, y_draw = (np.bincount(cluster, each / np.sqrt(pairs)) for each in (x, y))
+    covariance = fsum(x_cell * y_cell) - fsum(x * y / pairs) + fsum(x_draw * y_draw) / len(sizes)
+    linear = (x * y_cell[cell] + y * x_cell[cell]) / (draws - 1)
     quadratic = 2 * (x * y - own_products / draws) / ((draws - 1) * (draws - 2))
-    error = _jackknife(clusters.sum(quadratic - linear))
-    least = LEAST_CHANGE * float((np.hypot(x_cell, y_cell) / cells.sizes).max())
+    error = _jackknife(np.bincount(cluster, quadratic - linear))
+    least = LEAST_CHANGE * float((np.hypot(x_cell, y_cell) / sizes).max())
     size = min(max(covariance / scale, -1), 1)
-    return Effect(len(clusters), size, max(error, least) / scale, _df(clusters.sum(1 / pairs)))
+    return Effect(clusters, size, max(error, least) / scale, _df(np.bincount(cluster, 1 / pairs)))
 
 
-def _in_both(first: Units, second: Units) -> tuple[Units, Floats]:
-    """The units that have both measures, and their values of the second."""
-    both = Groups(np.append(first.cluster, second.cluster), np.append(first.task, second.task))
-    of_first, of_second = np.split(both.of_row, [len(first.cluster)])
-    values = np.empty(len(both))
-    values[of_second] = second.value
-    shared = both.sizes[of_first] == 2
-    return first.where(shared), values[of_first[shared]]
+def _keys(units: pd.DataFrame) -> list[NDArray[Any]]:
+    return [units.task.cat.codes.to_numpy(), units.n.to_numpy(), units.cluster.to_numpy()]
 
 
-def _split(cells: Groups, values: Floats) -> tuple[Floats, Floats]:
+def _numbered(first: NDArray[Any], *others: NDArray[Any]) -> Ints:
+    """The keys' distinct combinations as 0, 1, 2, … in rising order, as `np.bincount` needs."""
+    group = np.unique(first, return_inverse=True)[1]
+    return _numbered(group * len(group) + _numbered(*others)) if others else group
+
+
+def _means(group: Ints, values: Floats) -> Floats:
+    return np.bincount(group, values) / np.bincount(group)
+
+
+def _split(cell: Ints, values: Floats) -> tuple[Floats, Floats]:
     """Each cell's distance from the mean of cells, and each value's distance from its cell."""
-    means = cells.mean(values)
-    return means - total(means) / len(means), values - means[cells.of_row]
+    means = _means(cell, values)
+    return means - fsum(means) / len(means), values - means[cell]
 
 
 def _jackknife(shifts: Floats) -> float:
-    return sqrt(total(shifts**2) * (len(shifts) - 1) / len(shifts))
+    return sqrt(fsum(shifts**2) * (len(shifts) - 1) / len(shifts))
 
 
 def _df(weights: Floats) -> float:
     """Satterthwaite's degrees of freedom: few, when a few clusters carry most of the weight."""
-    return total(weights) ** 2 / total(weights**2) - 1
+    return fsum(weights) ** 2 / fsum(weights**2) - 1

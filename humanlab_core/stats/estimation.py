@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
+import pandas as pd
 
 from humanlab_core.arrays import Floats, Ints
 from humanlab_core.stats.intervals import Bounds, difference_interval, interval
 from humanlab_core.stats.measures import MEASURES
-from humanlab_core.stats.units import Units, units_of
-from humanlab_core.trials.grouping import Groups
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
-DIFFERENCES = ("stability_excess", "gap")
+CELL = ["measure", "task", "n"]
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,30 @@ def estimates(trials: Trials) -> list[Estimate]:
     >>> cell.measure, cell.estimate, round(cell.high, 4), cell.units
     ('stability', 0.0, 0.1611, 20)
     """
-    return estimates_from(units_of(trials), trials.task_names)
+    return estimates_from(units_of(trials))
 
 
-def estimates_from(units: dict[str, Units], task_names: tuple[str, ...]) -> list[Estimate]:
-    return [cell for name in MEASURES for cell in cell_estimates(name, units[name], task_names)]
+def estimates_from(units: pd.DataFrame) -> list[Estimate]:
+    cells, _ = cells_of(units)
+    mean, squares, count, step = (cells[k].to_numpy() for k in ("value", "squares", "k", "step"))
+    measures = cells.measure.tolist()
+    low, high = bounds_of(measures, mean, squares, count, step)
+    # One unit gives no variance. At an end of the range it is a yes or no, which needs none.
+    least, most = limits_of(measures)
+    known = (count > 1) | (mean == least) | (mean == most)
+    columns = cells.task, cells.n, mean, np.where(known, low, None), np.where(known, high, None)
+    return list(map(Estimate, measures, *(each.tolist() for each in columns), count.tolist()))
+
+
+def cells_of(units: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
+    """A row for each measure, task and n; and for each unit, the position of its row.
+
+    A cell has `k` units, their mean `value` and `step`, and `squares`, which is Σ (x − mean)².
+    """
+    grouped = units.groupby(CELL)
+    cells, cell = grouped[["value", "step"]].mean().reset_index(), grouped.ngroup().to_numpy()
+    deviation = units.value.to_numpy() - cells.value.to_numpy()[cell]
+    return cells.assign(k=np.bincount(cell), squares=np.bincount(cell, deviation**2)), cell
 
 
 def typical_margin(cells: Sequence[Estimate]) -> float | None:
@@ -56,31 +75,25 @@ def typical_margin(cells: Sequence[Estimate]) -> float | None:
     return median(margins) if margins else None
 
 
-def cell_estimates(measure: str, units: Units, task_names: tuple[str, ...]) -> list[Estimate]:
-    cells = Groups(units.task, units.n)
-    mean = cells.mean(units.value)
-    squares = cells.sum((units.value - mean[cells.of_row]) ** 2)
-    low, high = bounds_of(measure, mean, squares, cells.sizes, cells.mean(units.step))
-    # One unit gives no variance. At an end of the range it is a yes or no, and Wilson needs none.
-    known = (cells.sizes > 1) | np.isin(mean, MEASURES[measure].range)
-    columns = cells.shared(units.task), cells.shared(units.n), mean, low, high, cells.sizes, known
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    return [
-        Estimate(measure, task_names[task], n, value, a if has else None, b if has else None, count)
-        for task, n, value, a, b, count, has in rows
-    ]
+def limits_of(measures: Sequence[str]) -> Bounds:
+    """The least and the most that each of the measures can be."""
+    least, most = np.array([MEASURES[name].range for name in measures], float).reshape(-1, 2).T
+    return least, most
 
 
 def bounds_of(
-    measure: str,
+    measures: Sequence[str],
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
     step: Floats,
     df: Floats | None = None,
 ) -> Bounds:
-    """The kind of interval that suits the measure. The arguments are that interval's."""
-    limits = MEASURES[measure].range
-    if measure in DIFFERENCES:
-        return difference_interval(mean, squares, count, limits, step, df)
-    return interval(mean, squares, count, limits, df)
+    """For each mean, the kind of interval that suits its measure. The rest are its arguments."""
+    limits = limits_of(measures)
+    low, high = np.where(
+        [MEASURES[name].is_difference for name in measures],
+        difference_interval(mean, squares, count, limits, step, df),
+        interval(mean, squares, count, limits, df),
+    )
+    return low, high

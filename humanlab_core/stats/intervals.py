@@ -12,6 +12,7 @@ PRIOR_SQUARES = 0.01
 NO_SPREAD = 1e-18
 
 Bounds = tuple[Floats, Floats]
+Limits = Bounds | tuple[float, float]
 
 
 def wilson(share: Floats, size: Ints | Floats) -> Bounds:
@@ -43,7 +44,7 @@ def interval(
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
-    limits: tuple[float, float],
+    limits: Limits,
     df: Floats | None = None,
 ) -> Bounds:
     """A 95% interval for the mean of k units within `limits`. `squares` is Σ (x − mean)².
@@ -86,7 +87,7 @@ def difference_interval(
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
-    limits: tuple[float, float],
+    limits: Limits,
     step: Floats,
     df: Floats | None = None,
 ) -> Bounds:
@@ -108,7 +109,7 @@ def difference_interval(
     return _with_unseen_units(bounds, mean, squares, count, limits, unseen=0)
 
 
-def allow_for_skew(bounds: Bounds, lean: Floats, limits: tuple[float, float]) -> Bounds:
+def allow_for_skew(bounds: Bounds, lean: Floats, limits: Limits) -> Bounds:
     """Moves the bound on the side of the long tail outwards, by (1 + 2z²)/6 × `lean`.
 
     `lean` is Σ u³ / Σ u², where u is a cluster's part of the estimate's error. A few students
@@ -134,7 +135,7 @@ def _effective_wilson(
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
-    limits: tuple[float, float],
+    limits: Limits,
     df: Floats | None,
     prior: Floats | float,
 ) -> Bounds:
@@ -152,7 +153,7 @@ def _with_unseen_units(
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
-    limits: tuple[float, float],
+    limits: Limits,
     unseen: float,
 ) -> Bounds:
     # At a limit, equal units already have Wilson's own interval.

@@ -6,10 +6,16 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Measure:
+    """To add one, list it in `MEASURES` and give its formula in `units.py`. The rest follows.
+
+    A measure that `is_difference` is near 0 in most draws, and gets `difference_interval`.
+    """
+
     title: str
     meaning: str
     range: tuple[float, float]
     unit: Literal["draw", "student"] = "draw"
+    is_difference: bool = False
 
 
 MEASURES = {
@@ -28,6 +34,7 @@ MEASURES = {
         "Stability excess",
         "Stability minus its floor: the disagreement that the extra example caused.",
         (-0.5, 1),
+        is_difference=True,
     ),
     "error": Measure(
         "Error",
@@ -48,6 +55,7 @@ MEASURES = {
         "Generalisation gap",
         "Error minus training error: how much worse students do on probes than on their examples.",
         (-1, 1),
+        is_difference=True,
     ),
     "rademacher": Measure(
         "Rademacher complexity",

@@ -1,21 +1,17 @@
 """Estimates pooled over sizes, over tasks and over both, with intervals that allow for clusters."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from humanlab_core.stats.estimation import bounds_of
+from humanlab_core.arrays import Ints
+from humanlab_core.stats.estimation import bounds_of, cells_of, limits_of
 from humanlab_core.stats.intervals import NO_SPREAD, allow_for_skew
 from humanlab_core.stats.measures import MEASURES
-from humanlab_core.stats.units import Units, units_of
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.large_tables import outline
-from humanlab_core.trials.table import RADEMACHER, Trials
-
-OVER_SIZES, OVER_TASKS, OVER_BOTH = range(3)
+from humanlab_core.stats.units import units_of
+from humanlab_core.trials.table import Trials
 
 
 @dataclass(frozen=True)
@@ -72,71 +68,78 @@ def pooled(trials: Trials) -> list[Pooled]:
     >>> first.measure, first.task, first.n, first.estimate, round(first.high, 4), first.units
     ('stability', 'SSS', None, 0.0, 0.1611, 20)
     """
-    return pooled_from(units_of(trials), trials)
+    return pooled_from(units_of(trials), trials.blocks)
 
 
-def pooled_from(units: Mapping[str, Units], trials: Trials) -> list[Pooled]:
-    trials = outline(trials)
-    sizes, random = np.unique(trials.n).tolist(), trials.kind == RADEMACHER
+def pooled_from(units: pd.DataFrame, blocks: pd.DataFrame) -> list[Pooled]:
+    """`blocks` are the table's. They tell which cells are missing."""
+    if units.empty:
+        return []
+    cells, cell_of_unit = cells_of(units)
+    places = list(zip(*(cells[key].tolist() for key in ("measure", "task", "n")), strict=True))
+    # Each cell is in three pools: its task's, its size's, and that of all its measure's cells.
+    members: dict[tuple[str, str | None, int | None], list[int]] = {}
+    for row, (measure, task, n) in enumerate(places):
+        for key in (measure, task, None), (measure, None, n), (measure, None, None):
+            members.setdefault(key, []).append(row)
+    rank = {name: place for place, name in enumerate(MEASURES)}
+    keys = sorted(members, key=lambda k: (rank[k[0]], k[1] is None, k[2] is None, k[2] or 0))
+    found = _means_of_cells(units, cells, cell_of_unit, [members[key] for key in keys])
+
     # A task that has answers, but no unit yet, is missing from the pools over tasks.
+    sizes, random = sorted(blocks.n.unique().tolist()), blocks.kind == "rademacher"
     tasks = {
-        unit: [trials.task_names[task] for task in np.unique(trials.task[rows]).tolist()]
+        unit: blocks.task[rows].unique().sort_values().tolist()
         for unit, rows in (("draw", ~random), ("student", random))
     }
-    return [
-        pool
-        for name, measure in MEASURES.items()
-        if name in units and len(units[name].value)
-        for pool in _pools(name, units[name], trials.task_names, tasks[measure.unit], sizes)
-    ]
-
-
-def _pools(
-    measure: str, units: Units, names: tuple[str, ...], tasks: list[str], sizes: list[int]
-) -> Iterator[Pooled]:
-    # Each unit is in three pools: its task's, its size's, and that of all cells.
-    scope = np.repeat([OVER_SIZES, OVER_TASKS, OVER_BOTH], len(units.value))
-    pools = Groups(scope, np.concatenate([units.task, units.n, np.zeros_like(units.n)]))
-    thrice = Units(*(np.tile(column, 3) for column in vars(units).values()))
-    with_data = {Cell(names[t], n) for t, n in set(zip(*_lists(units.task, units.n), strict=True))}
-    places = _lists(*map(pools.shared, (scope, thrice.task, thrice.n)))
-    for over, position, size, (estimate, low, high, clusters) in zip(
-        *places, _means_of_cells(measure, thrice, pools), strict=True
-    ):
-        task = names[position] if over == OVER_SIZES else None
-        n = size if over == OVER_TASKS else None
-        grid = [Cell(t, s) for t in ([task] if task else tasks) for s in ([n] if n else sizes)]
-        found = [cell for cell in grid if cell in with_data]
-        missing = [cell for cell in grid if cell not in with_data]
-        yield Pooled(measure, task, n, estimate, low, high, clusters, found, missing)
+    pools = []
+    for (measure, task, n), numbers in zip(keys, found, strict=True):
+        own_tasks = tasks[MEASURES[measure].unit] if task is None else [task]
+        grid = [(each, size) for each in own_tasks for size in (sizes if n is None else [n])]
+        present = [places[row][1:] for row in members[measure, task, n]]
+        missing = [Cell(*cell) for cell in sorted(set(grid) - set(present), key=grid.index)]
+        pools.append(Pooled(measure, task, n, *numbers, [Cell(*c) for c in present], missing))
+    return pools
 
 
 def _means_of_cells(
-    measure: str, units: Units, pools: Groups
-) -> Iterator[tuple[float, float | None, float | None, int]]:
-    """For each pool: the estimate, its bounds and the number of clusters."""
-    cells, clusters = Groups(pools.of_row, units.task, units.n), Groups(pools.of_row, units.cluster)
-    cells_of, clusters_of = (Groups(part.shared(pools.of_row)) for part in (cells, clusters))
-    means, k = cells.mean(units.value), cells.sizes[cells.of_row]
-    share, others = 1 / cells_of.sizes[pools.of_row], np.maximum(k - 1, 1)
+    units: pd.DataFrame, cells: pd.DataFrame, cell_of_unit: Ints, pools: list[list[int]]
+) -> list[tuple[float, float | None, float | None, int]]:
+    """For each pool of rows of `cells`: the estimate, its bounds and the number of clusters."""
+    means, steps, measure_of = (cells[name].tolist() for name in ("value", "step", "measure"))
+    estimate, step = (np.array([fmean(of[c] for c in p) for p in pools]) for of in (means, steps))
+    measures, size = [measure_of[pool[0]] for pool in pools], np.array(list(map(len, pools)))
+    least, most = limits_of(measures)
 
-    least, most = MEASURES[measure].range
-    seen = clusters.sum(share * (units.value - means[cells.of_row]) / np.sqrt(k * others))
+    # Each unit's part of its cell's mean, and of that mean's error.
+    k, others = (each.to_numpy()[cell_of_unit] for each in (cells.k, (cells.k - 1).clip(lower=1)))
+    parts = {
+        "error": (units.value.to_numpy() - np.take(means, cell_of_unit)) / np.sqrt(k * others),
+        "weight": 1 / k,
+        "correction": k / others,
+        "alone": k == 1,
+        "units": np.ones(len(k)),
+    }
+    pool_of = np.repeat(np.arange(len(pools)), size)[np.argsort(np.concatenate(pools))]
+    three_pools = pool_of.reshape(-1, 3)[cell_of_unit].ravel()
+    clusters = (
+        pd.DataFrame({name: part.repeat(3) for name, part in parts.items()}, dtype=float)
+        .groupby([three_pools, units.cluster.to_numpy().repeat(3)], sort=False)
+        .sum()
+    )
+    # Sorted, so that the ids cannot change a last digit.
+    order = np.lexsort(clusters.to_numpy().T)
+    pool = clusters.index.get_level_values(0).to_numpy()[order]
+    error, weight, correction, alone, counted = clusters.to_numpy()[order].T
+    error, weight = error / size[pool], weight / size[pool]
+
     # Added without its sign, so that a lone unit never cancels its cluster's other units.
-    unseen = clusters.sum(share * (k == 1) * (most - least) / 2)
-    variance = clusters_of.sum((np.abs(seen) + unseen) ** 2)
-
-    weights = clusters.sum(share / k)
-    count = 1 / clusters_of.sum(weights**2)
-    df = np.maximum(1 / (count**2 * clusters_of.sum(weights**4 * clusters.mean(k / others))), 1)
-    estimate, step = cells_of.mean(means), cells_of.mean(cells.mean(units.step))
-    bounds = bounds_of(measure, estimate, variance * count * df, count, step, df)
-    lean = clusters_of.sum(seen**3) / np.maximum(variance, NO_SPREAD) * (cells_of.sizes > 1)
-    low, high = allow_for_skew(bounds, lean, (least, most))
-    columns = _lists(estimate, low, high, clusters_of.sizes, pools.count(k > 1))
-    for value, a, b, units_in_pool, has_spread in zip(*columns, strict=True):
-        yield value, a if has_spread else None, b if has_spread else None, units_in_pool
-
-
-def _lists(*columns: NDArray[Any]) -> list[list[Any]]:
-    return [column.tolist() for column in columns]
+    unseen = alone * ((most - least) / 2 / size)[pool]
+    variance = np.bincount(pool, (np.abs(error) + unseen) ** 2)
+    count = 1 / np.bincount(pool, weight**2)
+    df = np.maximum(1 / (count**2 * np.bincount(pool, weight**4 * correction / counted)), 1)
+    bounds = bounds_of(measures, estimate, variance * count * df, count, step, df)
+    lean = np.bincount(pool, error**3) / np.maximum(variance, NO_SPREAD) * (size > 1)
+    has_spread = np.bincount(pool, counted - alone) > 0
+    low, high = np.where(has_spread, allow_for_skew(bounds, lean, (least, most)), None)
+    return list(zip(estimate.tolist(), low, high, np.bincount(pool).tolist(), strict=True))

@@ -1,19 +1,17 @@
-"""The kinds of comparison that a claim can make. None knows any task or domain by name."""
+"""The kinds of effect that a claim can predict. None knows any task or domain by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from humanlab_core.design.tasks import Task
 from humanlab_core.stats.effects import Effect, association, slope
-from humanlab_core.stats.units import Units
-from humanlab_core.trials.grouping import Groups
 
 Factor = Literal["domain", "difficulty"]
-# The definition of the task at each position of `Trials.task_names`, if it has one.
-Definitions = Sequence[Task | None]
+UnitsByMeasure = Mapping[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -25,16 +23,18 @@ class FactorEffect:
     levels: tuple[str, str]
     within: Factor
 
-    def effect(self, units: Mapping[str, Units], tasks: Definitions) -> Effect:
-        level = np.full(len(tasks), -1)
-        stratum = [""] * len(tasks)
-        for index, task in enumerate(tasks):
+    def effect(self, units: UnitsByMeasure, tasks: Mapping[str, Task]) -> Effect:
+        measured = units[self.measure]
+        names, strata = measured.task.cat.categories, list[str]()
+        level, within = np.full(len(names), -1.0), np.zeros(len(names), np.int64)
+        for index, task in enumerate(map(tasks.get, names)):
             if task and getattr(task, self.factor) in self.levels and getattr(task, self.within):
                 level[index] = self.levels.index(getattr(task, self.factor))
-                stratum[index] = getattr(task, self.within)
-        compared = units[self.measure].where(level[units[self.measure].task] >= 0)
-        strata = Groups(Groups(np.array(stratum)).of_row[compared.task], compared.n)
-        return slope(compared, level[compared.task].astype(float), strata.of_row)
+                strata.append(getattr(task, self.within))
+                within[index] = strata.index(strata[-1])
+        code = measured.task.cat.codes.to_numpy()
+        stratum, compared = within[code] * 2**32 + measured.n.to_numpy(), level[code] >= 0
+        return slope(measured[compared], level[code][compared], stratum[compared])
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class Trend:
 
     measure: str
 
-    def effect(self, units: Mapping[str, Units], tasks: Definitions) -> Effect:
+    def effect(self, units: UnitsByMeasure, tasks: Mapping[str, Task]) -> Effect:
         measured = units[self.measure]
-        return slope(measured, np.log2(measured.n), measured.task)
+        return slope(measured, np.log2(measured.n.to_numpy()), measured.task.cat.codes.to_numpy())
 
 
 @dataclass(frozen=True)
@@ -55,5 +55,5 @@ class Correlation:
     first: str
     second: str
 
-    def effect(self, units: Mapping[str, Units], tasks: Definitions) -> Effect:
+    def effect(self, units: UnitsByMeasure, tasks: Mapping[str, Task]) -> Effect:
         return association(units[self.first], units[self.second])

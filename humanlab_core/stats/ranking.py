@@ -1,14 +1,14 @@
 """Which rule was hardest, and which others cannot be told from it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import comb
 
+import pandas as pd
 from scipy.special import stdtrit
 
 from humanlab_core.stats.effects import FEWEST_UNITS, slope
 from humanlab_core.stats.pooling import Pooled, pooled_from
-from humanlab_core.stats.units import Units, units_of
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
 MEASURE = "error_both"
@@ -37,24 +37,23 @@ def rank_tasks(trials: Trials) -> Ranking:
     >>> ranking.tasks[0].task, ranking.easier
     ('SSD', ['SSS'])
     """
-    return rank_tasks_from(units_of(trials), trials)
+    return rank_tasks_from(units_of(trials), trials.blocks)
 
 
-def rank_tasks_from(units: Mapping[str, Units], trials: Trials) -> Ranking:
-    pools = pooled_from({MEASURE: units[MEASURE]}, trials)
+def rank_tasks_from(units: pd.DataFrame, blocks: pd.DataFrame) -> Ranking:
+    units = units[units.measure == MEASURE]
+    pools = pooled_from(units, blocks)
     tasks = sorted((pool for pool in pools if pool.task), key=lambda pool: -pool.estimate)
-    positions = [trials.task_names.index(str(pool.task)) for pool in tasks]
+    names = [str(pool.task) for pool in tasks]
     easier = [
-        trials.task_names[other]
-        for other in positions[1:]
-        if is_harder(units[MEASURE], positions[0], other, 0.05 / comb(len(tasks), 2))
+        name for name in names[1:] if is_harder(units, names[0], name, 0.05 / comb(len(names), 2))
     ]
     return Ranking(tasks, easier)
 
 
-def is_harder(units: Units, task: int, other: int, level: float) -> bool:
-    both = units.where((units.task == task) | (units.task == other))
-    effect = slope(both, (both.task == task).astype(float), both.n)
+def is_harder(units: pd.DataFrame, task: str, other: str, level: float) -> bool:
+    both = units[units.task.isin([task, other])]
+    effect = slope(both, (both.task == task).to_numpy(float), both.n.to_numpy())
     if effect.size is None or effect.standard_error is None or effect.clusters < FEWEST_UNITS:
         return False
     return bool(effect.size > stdtrit(max(effect.df, 1), 1 - level / 2) * effect.standard_error)

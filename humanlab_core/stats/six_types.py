@@ -85,14 +85,15 @@ def order_of_types(trials: Trials) -> TypeOrder:
     >>> list(order.errors), order.agreeing
     (['I', 'VI'], [('I', 'VI')])
     """
-    units = units_of(trials)[MEASURE]
+    units = units_of(trials)
+    units = units[units.measure == MEASURE]
     types = {name: task.shj_type for name, task in trials.tasks.items()}
-    pools = sorted(pooled_from({MEASURE: units}, trials), key=lambda pool: pool.estimate)
+    pools = sorted(pooled_from(units, trials.blocks), key=lambda pool: pool.estimate)
     errors = {numeral: pool for pool in pools if (numeral := types.get(pool.task or ""))}
     pairs = ordered_pairs(errors)
 
     def clearly_easier(one: str, other: str) -> bool:
-        easy, hard = (trials.task_names.index(str(errors[each].task)) for each in (one, other))
+        easy, hard = (str(errors[each].task) for each in (one, other))
         return is_harder(units, hard, easy, 0.05 / len(pairs))
 
     return TypeOrder(

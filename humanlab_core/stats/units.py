@@ -1,42 +1,37 @@
 """Each measure's value in each of its units: a draw's task, or a student's."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from humanlab_core.arrays import Flags, Floats, Ints
-from humanlab_core.trials.columns import Columns
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.large_tables import in_parts, outline
-from humanlab_core.trials.table import FULL, RADEMACHER, RECALL, REDUCED, STABILITY, Trials
+from humanlab_core.arrays import Floats, Ints
+from humanlab_core.stats.measures import MEASURES
+from humanlab_core.trials.columns import LARGEST_COUNT
+from humanlab_core.trials.table import Trials
+from humanlab_core.trials.tallies import totals
 
+Columns = dict[str, NDArray[Any]]
 
-@dataclass(frozen=True, eq=False)
-class Units:
-    """`cluster` is the draw or the student: values with different clusters are independent.
-
-    `questions` counts the probes, or the examples, that were asked.
-    """
-
-    task: Ints
-    n: Ints
-    cluster: Ints
-    questions: Ints
-    value: Floats
-
-    @property
-    def step(self) -> Floats:
-        """What one answer is worth. A draw may have recall answers and no probe."""
-        return 1 / np.maximum(self.questions, 1)
-
-    def where(self, keep: Flags) -> Self:
-        return type(self)(*(column[keep] for column in vars(self).values()))
+DRAW = ["task", "n", "draw"]
+STUDENT = ["task", "n", "participant"]
+MEASURE_NAMES = pd.CategoricalDtype(list(MEASURES))
+# The errors that a draw's measures are made of: on which kind of question, and on which side.
+ERRORS = {
+    "full": ("stability", "full"),
+    "reduced": ("stability", "reduced"),
+    "training": ("recall", "full"),
+}
 
 
-def units_of(trials: Trials) -> dict[str, Units]:
-    """Each measure's value in each draw's task, or in each student's.
+def units_of(trials: Trials) -> pd.DataFrame:
+    """A row for each measure's `value` in each draw's task, or in each student's.
+
+    The other columns are `measure`, `task`, `n`, `cluster` and `step`. The cluster is the draw or
+    the student: values with different clusters are independent. `step` is what one answer is
+    worth, 1 / the number of questions.
 
     Suppose that a of the r students on the reduced side answer +1 to a probe, and b of the f on
     the full side. Then, averaged over the draw's probes:
@@ -75,7 +70,7 @@ def units_of(trials: Trials) -> dict[str, Units]:
     ...     side=["reduced", "reduced", "full", "full"], participant=["a", "b", "c", "d"],
     ...     label=[1, 1, 1, 1], response=[1, 1, 1, -1],
     ... ))
-    >>> {name: units.value.item() for name, units in draw.items() if len(units.value)}
+    >>> dict(zip(draw.measure, draw.value))
     {'stability': 0.5, 'stability_floor': 0.5, 'stability_excess': 0.0, 'error': 0.5,
      'error_both': 0.25}
 
@@ -85,106 +80,119 @@ def units_of(trials: Trials) -> dict[str, Units]:
     ...     kind=["rademacher"] * 4, task=["RS"] * 4, n=[4] * 4, draw=[None] * 4, side=[None] * 4,
     ...     participant=["a"] * 4, probe=[1, 2, 3, 4], label=[1, 1, 1, -1], response=[-1] * 4,
     ... ))
-    >>> student["rademacher"].value.item(), student["rademacher_abs"].value.item()
-    (-0.5, 1.0)
+    >>> dict(zip(student.measure, student.value))
+    {'rademacher': -0.5, 'rademacher_abs': 1.0}
     """
-    return _draw_units(trials) | _student_units(trials)
+    parts = _of_draws(trials.blocks, trials.probes), _of_students(trials.blocks)
+    units = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    # Rounding depends on the order in which floats are added. In this order, neither the ids nor
+    # the order of the table's rows can change a last digit.
+    order = np.lexsort([units[name] for name in ("step", "value", "n", "task", "measure")])
+    columns: dict[str, Any] = {name: column[order] for name, column in units.items()}
+    for name, names in ("measure", MEASURE_NAMES), ("task", trials.blocks.task.dtype):
+        columns[name] = pd.Categorical.from_codes(columns[name], dtype=names)
+    return pd.DataFrame(columns, copy=False)
 
 
-def paired_students(trials: Trials) -> int:
+def paired_students(blocks: pd.DataFrame) -> int:
     """How many students answered a task that the other side of their draw has answered too."""
-    trials = outline(trials)
-    rows = trials.included & (trials.kind == STABILITY)
-    blocks = Groups(trials.n[rows], trials.draw[rows], trials.task[rows])
-    both_sides = blocks.mixed(trials.side[rows] == FULL)
-    return len(Groups(trials.participant[rows][both_sides[blocks.of_row]]))
+    probed = blocks[blocks.included & (blocks.kind == "stability")]
+    return probed.participant[probed.groupby(DRAW).side.transform("nunique") == 2].nunique()
 
 
-def _draw_units(trials: Trials) -> dict[str, Units]:
-    parts = in_parts(trials, trials.included & (trials.kind != RADEMACHER))
-    found = _joined(map(_of_draws, parts), order=("n", "draw", "task"))
-    task, n, draw, questions = (found.pop(key) for key in ("task", "n", "draw", "questions"))
-    keys = task, n, Groups(n, draw).of_row, questions
-    return {name: Units(*keys, value).where(~np.isnan(value)) for name, value in found.items()}
+def _of_draws(blocks: pd.DataFrame, probes: pd.DataFrame) -> Columns:
+    counts = {}
+    for name, (kind, side) in ERRORS.items():
+        chosen = (
+            blocks.included.to_numpy() & (blocks.kind.array == kind) & (blocks.side.array == side)
+        )
+        counts[f"{name}_wrong"] = blocks.wrong.to_numpy() * chosen
+        counts[f"{name}_marked"] = blocks.marked.to_numpy() * chosen
+    draws = totals(blocks, DRAW, **counts)
+    draw_of_probe = pd.Index(_draw_task(draws)).get_indexer(pd.Index(_draw_task(probes)))
+    sums = {name: draws[name].to_numpy() for name in counts}
+    sums |= _disagreement(probes, draw_of_probe, len(draws))
 
+    def share(part: str, whole: str) -> Floats:
+        return _share(sums[part], sums[whole])
 
-def _of_draws(trials: Trials) -> Columns:
-    """A row for each task of each draw."""
-    kind, side, label, response = trials.kind, trials.side, trials.label, trials.response
-    blocks = Groups(trials.n, trials.draw, trials.task)
-
-    def error(of_kind: int, on_side: int) -> Floats:
-        marked = (kind == of_kind) & (side == on_side) & (label != 0)
-        return _share(blocks.count(marked & (label != response)), blocks.count(marked))
-
-    full, training = error(STABILITY, FULL), error(RECALL, FULL)
-    probes = Groups(blocks.of_row, trials.probe)
-    block_of_probe = Groups(probes.shared(blocks.of_row))
-    sides = [(kind == STABILITY) & (side == each) for each in (REDUCED, FULL)]
-    between, within = _disagreement(probes, sides, response == 1)
-    return {
-        **{key: blocks.shared(getattr(trials, key)) for key in ("task", "n", "draw")},
-        "questions": block_of_probe.count(probes.count(kind == STABILITY) > 0),
-        "stability": _known_mean(block_of_probe, between),
-        "stability_floor": _known_mean(block_of_probe, within),
-        "stability_excess": _known_mean(block_of_probe, between - within),
-        "error": full,
-        "error_both": (full + error(STABILITY, REDUCED)) / 2,
-        "training_error": training,
-        "gap": full - training,
+    error = {name: share(f"{name}_wrong", f"{name}_marked") for name in ERRORS}
+    values = {
+        "stability": share("across", "with_across"),
+        "stability_floor": share("within", "with_within"),
+        "stability_excess": share("excess", "with_within"),
+        "error": error["full"],
+        "error_both": (error["full"] + error["reduced"]) / 2,
+        "training_error": error["training"],
+        "gap": error["full"] - error["training"],
     }
+    # A draw may have recall answers and no probe.
+    return _as_units(draws, _draw(draws), np.maximum(sums["questions"], 1), values)
 
 
-def _disagreement(probes: Groups, sides: list[Flags], said_yes: Flags) -> tuple[Floats, Floats]:
-    """For each probe, the share of pairs who disagree: across the sides, and within a side."""
-    reduced, full = (probes.count(side) for side in sides)
-    reduced_yes, full_yes = (probes.count(side & said_yes) for side in sides)
-    reduced_no, full_no = reduced - reduced_yes, full - full_yes
-    between = _share(reduced_yes * full_no + reduced_no * full_yes, reduced * full)
-    half_reduced = _share(reduced_yes * reduced_no, reduced * (reduced - 1))
-    half_full = _share(full_yes * full_no, full * (full - 1))
-    return between, half_reduced + half_full
+def _draw(rows: pd.DataFrame) -> Ints:
+    """One number for each draw. Another n may reuse a draw's id."""
+    return rows.draw.to_numpy(np.int64) * (LARGEST_COUNT + 1) + rows.n.to_numpy()
 
 
-def _student_units(trials: Trials) -> dict[str, Units]:
-    rows = trials.included & (trials.kind == RADEMACHER) & (trials.label != 0)
-    keys = "task", "n", "participant"
-    found = _joined(map(_of_students, in_parts(trials, rows)), order=keys)
-    task, n, student, questions = (found.pop(key) for key in (*keys, "questions"))
-    return {name: Units(task, n, student, questions, value) for name, value in found.items()}
+def _draw_task(rows: pd.DataFrame) -> Ints:
+    task = rows.task.cat
+    return _draw(rows) * len(task.categories) + task.codes.to_numpy()
 
 
-def _of_students(trials: Trials) -> Columns:
-    """A row for each student's task at each n."""
-    students = Groups(trials.task, trials.n, trials.participant)
+def _disagreement(probes: pd.DataFrame, draw: Ints, draws: int) -> Columns:
+    """The share of pairs who disagree `across` the sides and `within` one, summed by `draw`."""
+    r, f, a, b = (probes[k].to_numpy() for k in ("reduced", "full", "reduced_yes", "full_yes"))
+    across = _share(a * (f - b) + (r - a) * b, r * f)
+    within = _share(a * (r - a), r * (r - 1)) + _share(b * (f - b), f * (f - 1))
+    order = np.lexsort((within, across))  # for the last digit, as in `units_of`
+    parts = {
+        "questions": np.ones(len(draw)),
+        "with_across": ~np.isnan(across),
+        "with_within": ~np.isnan(within),
+        "across": np.nan_to_num(across),
+        "within": np.nan_to_num(within),
+        "excess": np.nan_to_num(across - within),
+    }
+    return {name: np.bincount(draw[order], part[order], draws) for name, part in parts.items()}
+
+
+def _of_students(blocks: pd.DataFrame) -> Columns:
     # A student who sits both sides may meet the same task twice, with a new sample.
-    samples = Groups(students.of_row, trials.draw, trials.side)
-    mistakes = samples.count(trials.label != trials.response)
-    score = (samples.sizes - 2 * mistakes) / samples.sizes
-    student_of_sample = Groups(samples.shared(students.of_row))
+    counted = blocks.included.to_numpy() & (blocks.kind.array == "rademacher")
+    counts = {name: blocks[name].to_numpy() * counted for name in ("marked", "wrong")}
+    samples = totals(blocks, [*STUDENT, "draw", "side"], **counts)
+    marked = samples.marked.to_numpy()
+    score = _share(marked - 2 * samples.wrong.to_numpy(), marked)
+    order = np.argsort(score)[: np.count_nonzero(marked)]  # those with no score sort last
+    score, marked = score[order], marked[order]
+    students = totals(
+        samples.take(order), STUDENT, samples=True, marked=marked, plain=score, absolute=abs(score)
+    )
+    values = {
+        "rademacher": students.plain.to_numpy() / students.samples.to_numpy(),
+        "rademacher_abs": 2 * students.absolute.to_numpy() / students.samples.to_numpy(),
+    }
+    return _as_units(students, students.participant.to_numpy(), students.marked.to_numpy(), values)
+
+
+def _as_units(
+    cells: pd.DataFrame, cluster: Ints, questions: Floats, values: Mapping[str, Floats]
+) -> Columns:
+    """From a column for each measure to a row for each value that is known. Names are codes."""
+    wide = np.array(list(values.values()))
+    measure, row = np.nonzero(~np.isnan(wide))
     return {
-        **{key: students.shared(getattr(trials, key)) for key in ("task", "n", "participant")},
-        "questions": students.sizes,
-        "rademacher": student_of_sample.mean(score),
-        "rademacher_abs": student_of_sample.mean(2 * np.abs(score)),
+        "measure": np.array([list(MEASURES).index(name) for name in values])[measure],
+        "task": cells.task.cat.codes.to_numpy()[row],
+        "n": cells.n.to_numpy(np.int64)[row],
+        "cluster": cluster[row],
+        "step": 1 / questions[row],
+        "value": wide[measure, row],
     }
 
 
-def _joined(parts: Iterable[Columns], order: tuple[str, ...]) -> Columns:
-    """End to end, then sorted by the keys in `order`, which come out as 64-bit integers."""
-    tables = list(parts)
-    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-    columns |= {key: columns[key].astype(np.int64) for key in order}
-    rows = np.lexsort([columns[key] for key in reversed(order)])
-    return {name: column[rows] for name, column in columns.items()}
-
-
-def _share(part: Floats | Ints, whole: Ints) -> Floats:
+def _share(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
     """NaN where there is nothing to take a share of."""
     share: Floats = np.divide(part, whole, out=np.full(len(whole), np.nan), where=whole > 0)
     return share
-
-
-def _known_mean(groups: Groups, values: Floats) -> Floats:
-    known = ~np.isnan(values)
-    return _share(groups.sum(np.where(known, values, 0)), groups.count(known))

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from humanlab_core.theory.probability import binomial_tail
 from humanlab_core.theory.psychic import best_score_chance, expected_best_score
-from humanlab_core.trials.grouping import Groups
-from humanlab_core.trials.table import STABILITY, Trials
+from humanlab_core.trials.table import Trials
 
 
 @dataclass(frozen=True)
@@ -29,20 +26,20 @@ def lucky_student(trials: Trials) -> Luck | None:
 
     Recalled examples and random labels test memory, and are left out. None if no probe counts.
     """
-    rows = trials.included & (trials.kind == STABILITY) & (trials.label != 0)
-    if not rows.any():
+    blocks = trials.blocks
+    blocks = blocks[blocks.included & (blocks.kind == "stability") & (blocks.marked > 0)]
+    if blocks.empty:
         return None
-    everyone = Groups(trials.participant[rows])
-    questions = int(everyone.sizes.max())
-    right = everyone.count(trials.label[rows] == trials.response[rows])
-    scores = right[everyone.sizes == questions]
+    everyone = blocks.groupby("participant")[["marked", "wrong"]].sum()
+    questions = int(everyone.marked.max())
+    scores = questions - everyone.wrong[everyone.marked == questions]
     students, best = len(scores), int(scores.max())
     return Luck(
         students=students,
         questions=questions,
-        left_out=len(right) - students,
+        left_out=len(everyone) - students,
         best=best,
-        students_at_best=int(np.sum(scores == best)),
+        students_at_best=int((scores == best).sum()),
         best_by_guessing=expected_best_score(students, questions),
         guessers_at_best=students * binomial_tail(best, questions),
         chance=best_score_chance(students, questions, best),

@@ -3,26 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, combinations
+from itertools import combinations
 from math import inf
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from humanlab_core.arrays import Ints
 from humanlab_core.design.origins import design_differences, unlike_items
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import listed
 from humanlab_core.stimuli.domains import Kinds, LabelColumn, Range
 from humanlab_core.trials.overlap import repeated_studies
-from humanlab_core.trials.table import Trials, in_order
+from humanlab_core.trials.table import Trials, in_order, named
 
 MOST_ROWS = 5_000_000
-MOST_TABLES = 100
-AS_THEY_ARE = ("kind", "n", "side", "probe", "label", "response", "included", "attempt", "spoilt")
+MOST_STUDIES = 100
 IDS = ("draw", "participant", "seat")
 
 
@@ -35,7 +32,7 @@ def combine(tables: Iterable[Trials]) -> Trials:
     >>> from humanlab import simulate_trials, study_design
     >>> classes = [simulate_trials(study_design(), 28, seed=year) for year in (2025, 2026)]
     >>> both = combine([classes[0].of_study("old"), classes[1].of_study("new")])
-    >>> both.study_names, len(set(both.draw))
+    >>> both.study_names, both.frame.draw.nunique()
     (('old', 'new'), 28)
     """
     parts = _within_limits(tables)
@@ -51,7 +48,7 @@ def combine(tables: Iterable[Trials]) -> Trials:
             "different labels. Analyse each by itself, or rename the task in one trials table."
         )
     trials = replace(
-        _stacked(parts, names),
+        stacked(parts, names),
         tasks=_definitions(parts, titles),
         differences=tuple(design_differences(origins)),
     )
@@ -64,7 +61,7 @@ def share_students(first: Trials, second: Trials) -> bool:
     """Whether a study in one table repeats a study in the other, going by the answers alone."""
     parts = [first, second]
     names = _study_names(parts)
-    pairs = repeated_studies(_stacked(parts, names))
+    pairs = repeated_studies(stacked(parts, names))
     return any(a < len(names[0]) <= b for a, b in pairs)
 
 
@@ -73,9 +70,10 @@ def _within_limits(tables: Iterable[Trials]) -> list[Trials]:
     parts: list[Trials] = []
     for table in tables:
         parts.append(table)
-        if len(parts) > MOST_TABLES or (parts[1:] and sum(map(len, parts)) > MOST_ROWS):
+        studies = sum(len(part.study_names) or 1 for part in parts)
+        if parts[1:] and (studies > MOST_STUDIES or sum(map(len, parts)) > MOST_ROWS):
             raise InputError(
-                f"At most {MOST_TABLES} studies or files, with {MOST_ROWS:,} answers in all, "
+                f"At most {MOST_STUDIES} studies or files, with {MOST_ROWS:,} answers in all, "
                 "can be pooled. Choose fewer."
             )
     if not parts:
@@ -104,46 +102,33 @@ def _study_names(parts: Sequence[Trials]) -> list[list[str]]:
     return [[distinct(name, file) for name in own] for own, file in zip(wanted, files, strict=True)]
 
 
-def _stacked(parts: Sequence[Trials], names: list[list[str]]) -> Trials:
-    def coded(column: str, own: Sequence[Sequence[str]], shared: tuple[str, ...]) -> Ints:
-        """A table without the column has one name, which all its rows take."""
-        pieces = []
-        for part, own_names in zip(parts, own, strict=True):
-            codes = getattr(part, column)
-            positions = np.array([shared.index(name) for name in own_names], np.int64)
-            pieces.append(positions[np.zeros(len(part), np.int64) if codes is None else codes])
-        return np.concatenate(pieces)
-
-    def apart(column: str) -> Ints:
-        ids: list[Ints] = [getattr(part, column).astype(np.int64) for part in parts]
-        starts = accumulate((int(each.max(initial=-1)) + 1 for each in ids), initial=0)
-        return np.concatenate([each + start for each, start in zip(ids, starts, strict=False)])
-
-    columns: dict[str, Any] = {column: apart(column) for column in IDS}
-    for column in AS_THEY_ARE:
-        columns[column] = np.concatenate([getattr(part, column) for part in parts])
-    if any(part.seconds is not None for part in parts):
-        columns["seconds"] = np.concatenate(list(map(_seconds, parts)))
-    if any(part.condition is not None for part in parts):
-        own = [("",) if part.condition is None else part.condition_names for part in parts]
-        conditions = in_order(name for each in own for name in each)
-        columns |= {"condition": coded("condition", own, conditions), "condition_names": conditions}
-    tasks = in_order((name for part in parts for name in part.task_names), first=tuple(TASKS))
-    studies = tuple(name for own_names in names for name in own_names)
+def stacked(parts: Sequence[Trials], names: Sequence[Sequence[str]]) -> Trials:
+    """The tables end to end, unchecked. `names` are each table's new names for its studies."""
+    shared = {
+        "task": in_order((name for part in parts for name in part.task_names), tuple(TASKS)),
+        "study": tuple(name for own in names for name in own),
+    }
+    if any(part.condition_names for part in parts):
+        # The students of a study without conditions are in the condition "".
+        shared["condition"] = in_order(c for part in parts for c in part.condition_names or ("",))
+    frames, first_id = [], 0
+    for part, own in zip(parts, names, strict=True):
+        frame, zeros = part.frame, np.zeros(len(part), np.int8)
+        groups = {
+            "task": frame.task.array,
+            "study": named(frame.study.cat.codes.to_numpy() if "study" in frame else zeros, own),
+            "condition": frame.condition.array if "condition" in frame else named(zeros, [""]),
+        }
+        ids = {name: frame[name].to_numpy(np.int32) + first_id for name in IDS}
+        recoded = {name: pd.Categorical(groups[name], every) for name, every in shared.items()}
+        frames.append(frame.assign(**ids, **recoded))
+        first_id = 1 + max(int(each.max(initial=first_id)) for each in ids.values())
     return Trials(
-        **columns,
-        task=coded("task", [part.task_names for part in parts], tasks),
-        task_names=tasks,
-        study=coded("study", names, studies),
-        study_names=studies,
+        pd.concat(frames, ignore_index=True),
         simulated=parts[0].simulated,
         provisional=any(part.provisional for part in parts),
         both_sides=all(part.both_sides for part in parts if len(part)),
     )
-
-
-def _seconds(part: Trials) -> NDArray[np.float64]:
-    return np.full(len(part), np.nan) if part.seconds is None else part.seconds
 
 
 def _refuse_simulated_with_real(parts: Sequence[Trials], titles: list[str]) -> None:

@@ -1,9 +1,9 @@
 import pytest
 
-from analysis.queries import TrialRow, attempts, trials_of
+from analysis.queries import attempts, trials_of
 from questionnaire.models import Block
 from tests.support.sitting import sit, untidy_class
-from tests.support.trials import trial_rows
+from tests.support.trials import TrialRow, trial_rows
 
 pytestmark = pytest.mark.both_databases
 
@@ -28,7 +28,7 @@ def test_the_rows_are_the_stored_answers_of_this_study_alone(make_study, preset)
     study = make_study(preset=preset, sizes=[2, 5], recall=True, min_filler_accuracy=0.5)
     untidy_class(study, 8)
     assert sorted(trial_rows(study)) == sorted(rows_read_slowly(study))
-    assert 0 < trials_of(study).included.sum() < len(trials_of(study))
+    assert 0 < trials_of(study).frame.included.sum() < len(trials_of(study))
 
 
 def test_a_study_with_no_answers_has_an_empty_table(make_study):

@@ -6,6 +6,7 @@ from random import Random
 from statistics import fmean
 
 import numpy as np
+import pandas as pd
 
 from humanlab import Trials, study_design
 from humanlab_core.design.materials import assemble_materials
@@ -62,4 +63,4 @@ def simulated_class(model, draws, seed=0):
     named = {name: columns[name] for name in ("draw", "participant", "probe")}
     named |= {"item": columns.pop("item"), "block": np.ones(len(rows), int)}
     students = Trials.from_columns(**columns, simulated=True)
-    return record(SPEC, students, named, studied, {"SWD": WORDS}, {}.get)
+    return record(SPEC, students, pd.DataFrame(named), studied, {"SWD": WORDS}, {}.get)

@@ -1,4 +1,12 @@
-from analysis.queries import TrialRow, trial_columns
+from collections import namedtuple
+
+from analysis.queries import trial_columns
+
+# One classification, with the database's own ids.
+TrialRow = namedtuple(
+    "TrialRow",
+    "kind task n draw side participant probe label response included seat attempt spoilt",
+)
 
 
 def trial_rows(study):

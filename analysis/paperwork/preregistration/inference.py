@@ -12,6 +12,7 @@ from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.phrases import counted, listed
 from humanlab_core.reporting import findings
 from humanlab_core.reporting.claims import CLAIMS, Claim
+from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats import contrasts, effects, ranking, six_types
 from humanlab_core.stats.measures import MEASURES
@@ -30,7 +31,7 @@ class Analysis:
     spec: Spec
     results: Results
     claims: dict[str, Claim]
-    differences: dict[str, contrasts.Contrast]
+    differences: dict[str, Contrast]
 
     @classmethod
     def of(cls, spec: Spec, materials: Materials) -> Self:

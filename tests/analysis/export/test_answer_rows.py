@@ -28,9 +28,9 @@ def test_the_export_alone_gives_the_studys_results(make_study, export, design, m
     study = make_study(tasks=["SSS", "SWD"], sizes=[3, 5], min_filler_accuracy=0.5, **design)
     untidy_class(study, 16)
     stored = trials_of(study)
-    assert stored.spoilt.any()
-    assert (~stored.included & ~stored.spoilt).any()
-    assert set(stored.attempt) == ({0, 1} if study.spec.preset == "pilot" else {0, 1, 2})
+    assert stored.frame.spoilt.any()
+    assert (~stored.frame.included & ~stored.frame.spoilt).any()
+    assert set(stored.frame.attempt) == ({0, 1} if study.spec.preset == "pilot" else {0, 1, 2})
 
     zipped = export(study)
     for exported in read_trials(zipped.path), read_trials(export(study, "xlsx").path):

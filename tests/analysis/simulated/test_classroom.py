@@ -41,7 +41,7 @@ def record(study):
 def test_learners_score_as_theory_says(make_study, preset, learner, expected):
     study = make_study(rehearsal=True, preset=preset, recall=True, sampling="distinct")
     assert simulate(study, 8, learner).finished == 8
-    assert trials_of(study).included.all()
+    assert trials_of(study).frame.included.all()
     for measure, value in expected.items():
         assert values(study, measure) == {value}
 

@@ -4,14 +4,13 @@ from argparse import Namespace
 
 import pytest
 
-from analysis.queries import TrialRow
 from humanlab import analyse, read_trials
 from humanlab.commands import results
 from humanlab_core.errors import InputError
 from questionnaire.accounts import audit
 from questionnaire.studies import editing
 from tests.support.students import Student
-from tests.support.trials import trial_rows
+from tests.support.trials import TrialRow, trial_rows
 
 
 @pytest.fixture

@@ -62,8 +62,8 @@ def test_random_label_cells_are_even_within_each_condition():
 
 def test_a_simulated_class_has_whole_draws_in_even_conditions():
     trials = simulate_trials(study_design(preset="class", conditions=TWO), 48)
-    pairs = set(zip(trials.draw, trials.condition, strict=True))
-    assert Counter(condition for _, condition in pairs) == {0: 12, 1: 12}
+    pairs = set(zip(trials.frame.draw, trials.frame.condition, strict=True))
+    assert Counter(condition for _, condition in pairs) == {"long": 12, "short": 12}
     groups = analyse(trials, by="condition").as_dict()["groups"]
     assert [group["name"] for group in groups] == ["long", "short"]
     assert {cell["units"] for cell in groups[0]["estimates"] if cell["measure"] == "stability"} == {

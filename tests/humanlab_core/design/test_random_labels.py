@@ -68,9 +68,8 @@ def test_a_student_meets_each_rule_once_and_no_random_item_twice():
 def test_simulated_students_sit_the_random_blocks_that_real_ones_do():
     trials = simulate_trials(SPEC, 8)
     for seat in range(8):
-        own = (trials.participant == seat) & (trials.task >= len(SPEC.tasks))
-        tasks = np.array(trials.task_names)[trials.task[own]]
-        asked = Counter(zip(tasks, trials.n[own], strict=True))
+        own = (trials.frame.participant == seat) & (trials.frame.kind == "rademacher")
+        asked = Counter(zip(trials.frame.task[own], trials.frame.n[own], strict=True))
         real = [(block.task, len(block.questions["items"])) for block in questionnaire(seat)[4:]]
         assert asked == {(task, n): n for task, n in real}
 

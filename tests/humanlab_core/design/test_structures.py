@@ -161,7 +161,7 @@ def test_every_learner_sits_pictures_that_have_only_labels(learner):
     assert materials.domain_of("MS").attributes == {}
     trials = simulate_trials(spec, 4, learner, materials=materials)
     assert len(trials) == 2 * (7 + 8 + 7 + 9)
-    assert set(trials.response) <= {1, -1}
+    assert set(trials.frame.response) <= {1, -1}
 
 
 def test_a_column_is_noted_only_while_nothing_uses_it():

@@ -121,7 +121,13 @@ def test_it_agrees_with_the_blocks_that_real_students_are_given(name):
     simulated = simulate_trials(DESIGNS[name], 800, "nearest")
 
     def layout(trials):
-        columns = trials.kind, trials.task, trials.n, trials.side, trials.probe
+        columns = (
+            trials.frame.kind,
+            trials.frame.task,
+            trials.frame.n,
+            trials.frame.side,
+            trials.frame.probe,
+        )
         return Counter(zip(*(column.tolist() for column in columns), strict=True))
 
     assert layout(simulated) == layout(served)
@@ -148,4 +154,4 @@ def test_a_class_that_ends_in_mid_round_keeps_cells_even():
     trials = simulate_trials(design(), 307)
     draws = Counter(e.units for e in estimates(trials) if e.measure == "stability")
     assert draws == {22: 6 * 4, 21: 4}
-    assert len(set(trials.participant)) == 307
+    assert len(set(trials.frame.participant)) == 307

@@ -107,6 +107,7 @@ def test_a_workbook_gives_the_same(read, tmp_path):
         (CLEAN.replace("bob", ""), "row 3, column `participant`: it is empty"),
         (CLEAN.replace("RW", "R\x7fW"), "column `task`"),
         (CLEAN.replace("response", "Responses"), "no column `response`. Is 'Responses' meant"),
+        (CLEAN.replace("kind", "id"), "no column `kind`. A trials table needs"),
         (with_column("Label", 1, 1, 1, 1), "more than one column `label`"),
         (with_column("included", "true", "", "true", "true"), "row 3, column `included`"),
         (CLEAN.splitlines()[0], "no answers"),
@@ -208,7 +209,7 @@ def test_one_simulated_row_marks_the_results(read):
 
 def test_attempts_are_read(tmp_path):
     (tmp_path / "t.csv").write_text(with_column("attempt,spoilt", "1,no", "2,no", ",no", "1,yes"))
-    assert read_trials(tmp_path / "t.csv").first_finishers().included.tolist() == [1, 0, 0, 0]
+    assert read_trials(tmp_path / "t.csv").first_finishers().frame.included.tolist() == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -221,6 +222,17 @@ def test_attempts_are_read(tmp_path):
 )
 def test_an_export_gives_the_same(read, export, members):
     assert analyse(read_trials(export(members, "download"))) == read(CLEAN)
+
+
+@pytest.mark.parametrize("given", ["", "download"])
+def test_an_unzipped_export_gives_the_same_and_is_checked(read, export, tmp_path, given):
+    folder = tmp_path / "outer"
+    with zipfile.ZipFile(export({MEMBER: CLEAN, "manifest.json": manifest()})) as archive:
+        archive.extractall(folder / "download")
+    assert analyse(read_trials(folder / given)) == read(CLEAN)
+    (folder / "download" / MEMBER).write_text(CLEAN.replace("bob", "eve"))
+    with pytest.raises(InputError, match="checksum"):
+        read_trials(folder / given)
 
 
 def with_tasks(*rows):

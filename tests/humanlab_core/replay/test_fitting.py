@@ -39,8 +39,10 @@ def test_the_simulated_learner_answers_with_the_formulas_chance(model):
 def test_a_draws_own_answers_play_no_part_in_predicting_it():
     recording = simulated_class("exemplar", draws=5)
     students = recording.students
-    own = students.draw == students.draw[0]
-    contrary = replace(students, response=np.where(own, -students.response, students.response))
+    own = students.frame.draw == students.frame.draw[0]
+    contrary = students.assign(
+        response=np.where(own, -students.frame.response, students.frame.response)
+    )
     first, second = (
         replay_recording(replace(recording, students=each), "exemplar").answers.responses
         for each in (students, contrary)
@@ -52,7 +54,7 @@ def test_a_draws_own_answers_play_no_part_in_predicting_it():
 def test_neither_is_named_for_guessers_or_for_a_few_draws():
     recording = simulated_class("exemplar", draws=30)
     coins = np.array(Random(0).choices([1, -1], k=len(recording.students)))
-    guessers = replace(recording, students=replace(recording.students, response=coins))
+    guessers = replace(recording, students=recording.students.assign(response=coins))
     found = replay_recording(guessers, "exemplar").details
     assert found["comparison"][0]["better"] is None
     assert found["fits"][0]["held_out"] == pytest.approx(math.log(0.5), abs=0.01)
@@ -63,8 +65,8 @@ def test_neither_is_named_for_guessers_or_for_a_few_draws():
 
 def test_answers_that_do_not_count_are_not_fitted():
     recording = simulated_class("exemplar", draws=10)
-    students = replace(recording.students, included=recording.students.side == 1)
-    spoilt = replace(students, response=np.where(students.included, students.response, 1))
+    students = recording.students.assign(included=recording.students.frame.side == "full")
+    spoilt = students.assign(response=np.where(students.frame.included, students.frame.response, 1))
     first, second = (
         replay_recording(replace(recording, students=each), "exemplar").details
         for each in (students, spoilt)

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -18,8 +16,8 @@ def said(trials, tasks=None):
 
 def wrong_on(trials, *tasks):
     """Perfect students, who get every question of these tasks wrong."""
-    hard = np.isin(trials.task, [trials.task_names.index(task) for task in tasks])
-    return replace(trials, response=np.where(hard, -trials.label, trials.label))
+    hard = trials.frame.task.isin(tasks)
+    return trials.assign(response=np.where(hard, -trials.frame.label, trials.frame.label))
 
 
 def test_a_rule_that_is_harder_than_every_other_is_named():
@@ -73,7 +71,7 @@ def test_a_measure_that_the_design_lacks_gets_no_sentence():
     assert list(said(a_class(rademacher=[]))) == ["hardest", "stability", "certainty"]
     assert list(said(a_class(tasks=[]))) == ["random_labels", "certainty"]
     trials = a_class()
-    assert said(replace(trials, included=np.zeros(len(trials), bool))) == {}
+    assert said(trials.assign(included=np.zeros(len(trials), bool))) == {}
 
 
 def test_one_rule_is_not_ranked_and_the_pilot_has_one_student_a_draw():

@@ -1,8 +1,6 @@
 import json
-from dataclasses import replace
 from statistics import fmean
 
-import numpy as np
 import pytest
 from scipy import stats
 
@@ -14,6 +12,7 @@ from humanlab_core.reporting.results import analyse
 from humanlab_core.reporting.text import WIDTH, as_json, as_text
 from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.trials.combining import combine
+from humanlab_core.trials.table import named
 
 
 @pytest.fixture
@@ -37,7 +36,7 @@ def overall(results, measure):
 
 
 def in_conditions(trials, names=("long", "short")):
-    return replace(trials, condition=trials.draw % len(names), condition_names=names)
+    return trials.assign(condition=named(trials.frame.draw % len(names), names))
 
 
 def test_a_planted_difference_is_found_at_its_size(compared):
@@ -66,8 +65,8 @@ def test_a_large_contrast_has_welchs_interval(simulated):
     design = {"preset": "class", "sizes": [10], "rademacher": []}
     classes = [simulated(size, seed=size, **design) for size in (400, 800)]
     errors = [
-        np.bincount(each.draw, each.label != each.response) / np.bincount(each.draw)
-        for each in classes
+        (rows.label != rows.response).groupby(rows.draw).mean()
+        for rows in (each.frame for each in classes)
     ]
     (contrast,) = overall(analyse(combine(classes), "study"), "error_both")
     welch = stats.ttest_ind(errors[1], errors[0], equal_var=False).confidence_interval(1 - 0.05 / 2)
@@ -98,7 +97,7 @@ def test_a_contrast_rests_on_the_cells_that_both_groups_have(compared):
 def test_a_groups_estimates_are_its_own_analysis(simulated):
     trials = in_conditions(simulated(60, preset="class"))
     results = analyse(trials, by="condition")
-    alone = analyse(trials.take(trials.condition == 1))
+    alone = analyse(trials.take(trials.frame.condition == "short"))
     assert (results.groups[1].estimates, results.groups[1].pooled) == (
         alone.estimates,
         alone.pooled,

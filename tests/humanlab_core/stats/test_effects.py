@@ -1,14 +1,14 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from humanlab_core.stats.effects import association, slope
-from humanlab_core.stats.units import Units
 
 
 def units(task, n, cluster, value):
-    return Units(task, n, cluster, np.ones_like(task), value)
+    return pd.DataFrame({"task": pd.Categorical(task), "n": n, "cluster": cluster, "value": value})
 
 
 def test_the_slope_and_its_error_match_refitting_without_each_owner():

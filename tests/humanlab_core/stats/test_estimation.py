@@ -1,5 +1,4 @@
 from collections import defaultdict
-from dataclasses import replace
 from itertools import combinations, product
 from statistics import fmean
 
@@ -9,7 +8,6 @@ import pytest
 from humanlab_core.reporting.results import analyse
 from humanlab_core.stats.estimation import estimates
 from humanlab_core.stats.measures import MEASURES
-from humanlab_core.trials.table import FULL, RADEMACHER, RECALL, REDUCED, STABILITY
 
 
 def answers(side, responses, **shared):
@@ -26,10 +24,9 @@ def values(trials):
 def ragged(trials):
     """Answers go missing and labels go empty, so that sides and probes are uneven."""
     chance = np.random.default_rng(1)
-    return replace(
-        trials,
+    return trials.assign(
         included=chance.random(len(trials)) < 0.7,
-        label=trials.label * (chance.random(len(trials)) < 0.9),
+        label=trials.frame.label * (chance.random(len(trials)) < 0.9),
     )
 
 
@@ -85,21 +82,21 @@ def test_no_answers_give_no_estimates(table):
 def by_definition(trials):
     """Every measure from its definition, one couple of students at a time."""
     blocks = defaultdict(list)
-    for row in np.flatnonzero(trials.included):
-        owner = trials.participant if trials.kind[row] == RADEMACHER else trials.draw
-        blocks[trials.task_names[trials.task[row]], trials.n[row], owner[row]].append(row)
+    for row in trials.frame.query("included").itertuples():
+        owner = row.participant if row.kind == "rademacher" else row.draw
+        blocks[row.task, row.n, owner].append(row)
     cells = defaultdict(list)
     for (task, n, _), rows in blocks.items():
-        for measure, value in block_by_definition(trials, rows).items():
+        for measure, value in block_by_definition(rows).items():
             if value:
                 cells[measure, task, n].append(fmean(value))
     return cells
 
 
-def block_by_definition(trials, rows):
+def block_by_definition(rows):
     def error(kind, *sides):
-        chosen = [r for r in rows if trials.kind[r] == kind and trials.side[r] in sides]
-        wrong = [trials.label[r] != trials.response[r] for r in chosen if trials.label[r]]
+        chosen = [r for r in rows if r.kind == kind and r.side in sides]
+        wrong = [r.label != r.response for r in chosen if r.label]
         return [fmean(wrong)] if wrong else []
 
     def differ(couples):
@@ -108,8 +105,8 @@ def block_by_definition(trials, rows):
     found = defaultdict(list)
     probes = defaultdict(lambda: ([], []))
     for r in rows:
-        if trials.kind[r] == STABILITY:
-            probes[trials.probe[r]][trials.side[r]].append(trials.response[r])
+        if r.kind == "stability":
+            probes[r.probe][r.side == "full"].append(r.response)
     for sides in probes.values():
         if all(sides):
             found["stability"].append(differ(product(*sides)))
@@ -117,11 +114,11 @@ def block_by_definition(trials, rows):
             floor = fmean(differ(combinations(side, 2)) for side in sides)
             found["stability_floor"].append(floor)
             found["stability_excess"].append(found["stability"][-1] - floor)
-    full, training = error(STABILITY, FULL), error(RECALL, FULL)
-    scores = [1 - 2 * share for share in error(RADEMACHER, REDUCED, FULL)]
+    full, training = error("stability", "full"), error("recall", "full")
+    scores = [1 - 2 * share for share in error("rademacher", "reduced", "full")]
     return found | {
         "error": full,
-        "error_both": [(a + b) / 2 for a, b in product(full, error(STABILITY, REDUCED))],
+        "error_both": [(a + b) / 2 for a, b in product(full, error("stability", "reduced"))],
         "training_error": training,
         "gap": [a - b for a, b in product(full, training)],
         "rademacher": scores,
@@ -145,10 +142,9 @@ def test_results_are_bit_for_bit_the_same_under_new_ids_and_order(simulated, pre
     trials = ragged(simulated(250, preset=preset, students_per_side=3, recall=True))
     chance = np.random.default_rng(2)
     order = chance.permutation(len(trials))
-    columns = {k: v[order] for k, v in vars(trials).items() if isinstance(v, np.ndarray)}
+    columns = dict(trials.take(order).frame)
     for name in "draw", "participant", "probe", "seat":
         columns[name] = chance.permutation(10_000).astype(str)[columns[name]]
-    columns["task"] = np.array(trials.task_names)[columns["task"]]
     assert analyse(trials.from_columns(**columns, simulated=True)) == analyse(trials)
 
 

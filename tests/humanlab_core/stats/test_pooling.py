@@ -1,4 +1,3 @@
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -114,7 +113,7 @@ def test_a_lone_draw_is_given_the_widest_spread(table):
 def test_swapping_right_and_wrong_mirrors_the_interval_where_a_cell_has_one_draw(table):
     rows = joined(draw(k, wrong) for k, wrong in enumerate([0, 10, 12, 14, 12, 10]))
     trials = table(rows + draw(0, 10, "SSD"))
-    found, mirrored = (pool(t, "error") for t in (trials, replace(trials, label=-trials.label)))
+    found, mirrored = (pool(t, "error") for t in (trials, trials.assign(label=-trials.frame.label)))
     assert (found.low, found.high) == pytest.approx((1 - mirrored.high, 1 - mirrored.low))
 
 
@@ -143,10 +142,9 @@ def test_a_pool_names_the_cells_that_it_lacks(table):
 def test_pools_depend_on_neither_ids_nor_the_order_of_rows(simulated):
     trials, rng = simulated(21, preset="class"), np.random.default_rng(0)
     order = rng.permutation(len(trials))
-    names = "kind", "n", "draw", "side", "participant", "probe", "label", "response"
-    columns = {name: getattr(trials, name)[order] for name in names}
+    columns = dict(trials.take(order).frame)
     columns |= {name: rng.permutation(100)[columns[name]] for name in ("draw", "participant")}
-    other = Trials.from_columns(task=np.array(trials.task_names)[trials.task[order]], **columns)
+    other = Trials.from_columns(**columns)
     assert pooled(other) == pooled(trials)
 
 

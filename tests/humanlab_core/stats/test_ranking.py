@@ -45,8 +45,8 @@ def test_few_draws_give_an_order_but_no_verdict(simulated):
 def test_rules_seen_at_different_sizes_are_not_told_apart(simulated):
     trials = simulated(200, "threshold", preset="class", tasks=["SSS", "SSD"], rademacher=[])
     assert rank_tasks(trials).easier == ["SSS"]
-    apart = np.where(trials.task == 0, trials.n == 25, trials.n == 4)
-    assert rank_tasks(replace(trials, included=apart)).easier == []
+    apart = np.where(trials.frame.task == "SSS", trials.frame.n == 25, trials.frame.n == 4)
+    assert rank_tasks(trials.assign(included=apart)).easier == []
 
 
 def test_with_no_pair_there_is_nothing_to_rank(simulated):
@@ -60,7 +60,9 @@ def test_the_findings_on_error_hear_both_sides_only_where_the_study_says_so(simu
 
     both = simulated(48, "forgetful", preset="class")
     full = replace(both, both_sides=False)
-    reduced = replace(full, side=1 - full.side)
+    reduced = full.assign(
+        side=full.frame.side.cat.rename_categories({"full": "reduced", "reduced": "full"})
+    )
     for key in "error_by_difficulty", "error_by_domain", "error_by_n":
         assert effects(full)[key] != effects(reduced)[key]
         assert np.isclose(effects(both)[key], (effects(full)[key] + effects(reduced)[key]) / 2)

@@ -13,7 +13,8 @@ def trials_of(*rows):
     who, kind, response, included = zip(*flat, strict=True)
     ones = [1] * len(flat)
     return Trials.from_columns(
-        **dict.fromkeys(["task", "n", "draw", "side", "label"], ones),
+        **dict.fromkeys(["task", "n", "draw", "label"], ones),
+        side=["full"] * len(flat),
         kind=kind,
         participant=who,
         probe=range(len(flat)),

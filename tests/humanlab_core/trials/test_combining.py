@@ -10,7 +10,6 @@ from humanlab_core.reporting.results import analyse
 from humanlab_core.stimuli.domains import Range
 from humanlab_core.trials import combining
 from humanlab_core.trials.combining import combine
-from humanlab_core.trials.table import RADEMACHER
 
 DESIGNS = [
     {"preset": "class"},
@@ -25,15 +24,15 @@ DESIGNS = [
 def renamed(trials, seed=0):
     """As a second export: new ids and another order."""
     rng = np.random.default_rng(seed)
-    ids = {name: getattr(trials, name) for name in ("draw", "participant", "seat")}
+    ids = {name: trials.frame[name] for name in ("draw", "participant", "seat")}
     new = {name: rng.permutation(old.max() + 1)[old] for name, old in ids.items()}
-    return replace(trials, **new).take(rng.permutation(len(trials)))
+    return trials.assign(**new).take(rng.permutation(len(trials)))
 
 
 @pytest.mark.parametrize("design", DESIGNS, ids=str)
 def test_the_two_halves_of_a_study_give_its_own_results(simulated, design):
     whole = simulated(112, **design).of_study("one")
-    halves = [renamed(whole.take(whole.draw % 2 == half)) for half in (0, 1)]
+    halves = [renamed(whole.take(whole.frame.draw % 2 == half)) for half in (0, 1)]
     pooled = combine(halves)
     assert pooled.study_names == ("one", "one (2)")
     assert replace(analyse(pooled), warnings=[]) == replace(analyse(whole), warnings=[])
@@ -44,7 +43,7 @@ def test_any_split_by_draw_keeps_the_contrasts_between_conditions(simulated):
     whole = simulated(90, preset="class", conditions=conditions)
     own = analyse(whole, "condition")
     for seed in range(3):
-        in_first = np.random.default_rng(seed).random(45)[whole.draw] < 0.4
+        in_first = np.random.default_rng(seed).random(45)[whole.frame.draw] < 0.4
         pooled = analyse(
             combine(renamed(whole.take(r)) for r in (in_first, ~in_first)), "condition"
         )
@@ -55,8 +54,8 @@ def test_any_split_by_draw_keeps_the_contrasts_between_conditions(simulated):
 @pytest.mark.parametrize("design", DESIGNS, ids=str)
 def test_a_study_is_known_again_under_another_name_at_another_time(simulated, design, learner):
     whole = simulated(56, learner, **design)
-    earlier = whole.take(whole.participant < 29)
-    after_a_withdrawal = whole.take(whole.participant != 3)
+    earlier = whole.take(whole.frame.participant < 29)
+    after_a_withdrawal = whole.take(whole.frame.participant != 3)
     if design.get("rademacher") == [] and learner == "oracle":
         earlier = whole  # eight right answers a draw are too few to tell a part from chance
         after_a_withdrawal = whole
@@ -67,8 +66,13 @@ def test_a_study_is_known_again_under_another_name_at_another_time(simulated, de
 
 def test_a_study_is_known_again_in_mid_lesson_and_from_a_shared_part(simulated):
     whole = simulated(60, preset="class")
-    mid_lesson = whole.take((whole.task == whole.draw % 4) & (whole.kind != RADEMACHER))
-    for pair in (whole, mid_lesson), (whole.take(whole.draw < 20), whole.take(whole.draw >= 10)):
+    mid_lesson = whole.take(
+        (whole.frame.task.cat.codes == whole.frame.draw % 4) & (whole.frame.kind != "rademacher")
+    )
+    for pair in (
+        (whole, mid_lesson),
+        (whole.take(whole.frame.draw < 20), whole.take(whole.frame.draw >= 10)),
+    ):
         with pytest.raises(InputError, match="with itself"):
             combine(map(renamed, pair))
 
@@ -85,7 +89,9 @@ def test_different_classes_pool_whatever_their_size(simulated, design, learner):
 def test_good_classes_that_were_asked_the_same_questions_pool(simulated, preset):
     asked = simulated(90, "oracle", preset=preset)
     slips = np.random.default_rng(0).random((2, len(asked))) < 0.05
-    classes = [replace(asked, response=np.where(s, -asked.label, asked.label)) for s in slips]
+    classes = [
+        asked.assign(response=np.where(s, -asked.frame.label, asked.frame.label)) for s in slips
+    ]
     assert len(combine(classes)) == 2 * len(asked)
 
 
@@ -137,10 +143,19 @@ def test_optional_columns_and_marks_are_merged(table):
     first = table([{"task": "MINE", "condition": "short", "seconds": 2}])
     second = replace(table([{"task": "SWD"}]), provisional=True, origin=Origin("old.csv"))
     pooled = combine([first, second])
-    assert (pooled.task_names, pooled.task.tolist()) == (("SWD", "MINE"), [1, 0])
-    assert (pooled.condition_names, pooled.condition.tolist()) == (("", "short"), [1, 0])
+    assert (pooled.task_names, pooled.frame.task.tolist()) == (("SWD", "MINE"), ["MINE", "SWD"])
+    assert (pooled.condition_names, pooled.frame.condition.tolist()) == (
+        ("", "short"),
+        ["short", ""],
+    )
     assert (pooled.study_names, pooled.provisional) == (("table 1", "old"), True)
-    np.testing.assert_array_equal(pooled.seconds, [2, np.nan])
+    np.testing.assert_array_equal(pooled.frame.seconds, [2, np.nan])
+
+
+def test_the_limit_counts_studies_and_not_files(table):
+    many = table({"study": f"class {number}"} for number in range(1000))
+    with pytest.raises(InputError, match="At most 100 studies"):
+        combine([many, table([{}])])
 
 
 def test_too_much_or_nothing_is_refused(table, monkeypatch):
