@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from urllib.parse import urlencode
 
 import pytest
@@ -14,6 +15,7 @@ from benchmarks.drills.proxy import behind_proxy
 from benchmarks.drills.rig import rig
 from tests.conftest import missing
 from tests.support.drills import run_drill
+from tests.support.postgres import free_port
 from tests.support.site import ROOT, Site
 
 FILLED_IN = {"HUMANLAB_DOMAIN": "lab.example.org", "POSTGRES_PASSWORD": "p@ss/word"}
@@ -50,6 +52,14 @@ def test_only_the_proxy_is_exposed_and_the_app_passes_djangos_checks(tmp_path):
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
 
 
+def test_the_images_health_check_ignores_a_proxy(live_server):
+    check = re.search(r"HEALTHCHECK .*?CMD (\[.*?\])\n", (ROOT / "Dockerfile").read_text(), re.S)[1]
+    _, *arguments = json.loads(check.replace("8000", str(live_server.thread.port)))
+    dead_proxy = {"HTTP_PROXY": f"http://127.0.0.1:{free_port()}"}
+    subprocess.run([sys.executable, *arguments], env=dead_proxy, check=True)
+
+
+@pytest.mark.slow
 def test_behind_the_proxy():
     async def sign_in(browser, username, headers=""):
         page = (await browser.request("/sign-in/")).body.decode()
