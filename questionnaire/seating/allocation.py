@@ -9,16 +9,30 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import connection, transaction
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
 from humanlab_core.design.timeline import before_the_blocks, seats_of_a_draw
 from questionnaire.models import Draw, Participant, Seat, Study, Tombstone
 from questionnaire.seating import heartbeat, silence, tombstones
 from questionnaire.seating.locks import lock_study, short_transaction
+from questionnaire.sql.rows import first_value
 from questionnaire.studies.stored_materials import materials_of
 
 FAR_MORE = 1.5  # this many times the expected students is far more than a class should need
+
+# A whole hall queues for the lock, so what each join runs under it is written out.
+VACANT_SEATS = "SELECT * FROM questionnaire_seat WHERE study_id = %s AND vacant ORDER BY id"
+TAKE_SEAT = "UPDATE questionnaire_seat SET vacant = false WHERE id = %s RETURNING id"
+LAST_DRAW = "SELECT max(number) FROM questionnaire_draw WHERE study_id = %s"
+ANYTHING_UNUSUAL = """
+    SELECT 1 FROM questionnaire_participant WHERE token = %s
+    UNION ALL SELECT 1 FROM questionnaire_participant WHERE study_id = %s AND recruiter_id = %s
+    UNION ALL SELECT 1 FROM questionnaire_tombstone WHERE digest IN (%s, %s)
+    UNION ALL SELECT 1 FROM questionnaire_participant
+        WHERE study_id = %s AND holds_seat AND finished_at IS NULL AND silent_since <= %s
+    LIMIT 1
+"""
 
 
 class NotJoinable(Exception):
@@ -44,7 +58,7 @@ def join(
     """Seat a student who agreed to `study.consent`. A known token or id gives the same student.
 
     They get no seat in `seen_draws`, now or later. Raises any of the three above, or
-    `Study.DoesNotExist` if the study has been deleted.
+    `ObjectDoesNotExist` if the study has been deleted.
     """
     agreed = {"consent_id": study.consent_id, "retention_days": study.spec.retention_days}
     times = dict.fromkeys(("joined_at", "step_started_at", "silent_since"), now)
@@ -75,34 +89,11 @@ def join(
 
 
 def needs_a_closer_look(study: Study, token: str, recruiter_id: str | None, now: datetime) -> bool:
-    """False if this is surely a newcomer, and no seat can have been abandoned.
-
-    A whole hall queues for the study's lock, and the ORM's checks would hold it half as long again.
-    """
+    """False if this is surely a newcomer, and no seat can have been abandoned."""
     barred_id = recruiter_id and tombstones.of_recruiter_id(study, recruiter_id)
     cutoff = connection.ops.adapt_datetimefield_value(silence.cutoffs(study, now).not_begun)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            SELECT 1 FROM questionnaire_participant WHERE token = %s
-            UNION ALL SELECT 1 FROM questionnaire_participant
-                WHERE study_id = %s AND recruiter_id = %s
-            UNION ALL SELECT 1 FROM questionnaire_tombstone WHERE digest IN (%s, %s)
-            UNION ALL SELECT 1 FROM questionnaire_participant
-                WHERE study_id = %s AND holds_seat AND finished_at IS NULL AND silent_since <= %s
-            LIMIT 1
-            """,
-            [
-                token,
-                study.pk,
-                recruiter_id,
-                tombstones.of_erased_link(token),
-                barred_id,
-                study.pk,
-                cutoff,
-            ],
-        )
-        return cursor.fetchone() is not None
+    values = token, study.pk, recruiter_id, tombstones.of_erased_link(token), barred_id
+    return bool(first_value(ANYTHING_UNUSUAL, *values, study.pk, cutoff))
 
 
 def already_joined(study: Study, token: str, recruiter_id: str | None) -> Participant | None:
@@ -120,22 +111,21 @@ def take_vacant_seat(
     study: Study, seen_draws: Collection[int], condition: str | None = None
 ) -> Seat:
     """The earliest one, in `condition` if that is given. Adds draws as needed. Needs the lock."""
-    vacant = Seat.objects.filter(study=study, vacant=True)
-    if seen_draws:
-        vacant = vacant.exclude(draw__in=seen_draws)
-    if condition is not None:
-        vacant = vacant.filter(condition=condition)
-    seat = vacant.first()
+
+    def fits(seat: Seat) -> bool:
+        return seat.draw_id not in seen_draws and condition in (None, seat.condition)
+
+    seat = next(filter(fits, Seat.objects.raw(VACANT_SEATS, [study.pk]).iterator()), None)
     while seat is None:
-        seat = next((new for new in add_draw(study) if condition in (None, new.condition)), None)
+        seat = next(filter(fits, add_draw(study)), None)
     seat.vacant = False
-    seat.save(update_fields=["vacant"])
+    first_value(TAKE_SEAT, seat.pk)
     return seat
 
 
 def add_draw(study: Study) -> list[Seat]:
     """Store the study's next draw. Gives its seats, in the order of filling."""
-    number = study.draws.aggregate(last=Max("number", default=0))["last"] + 1
+    number = (first_value(LAST_DRAW, study.pk) or 0) + 1
     n, condition = size_of_draw(study.spec, number), condition_of_draw(study.spec, number)
     samples = samples_of_draw(study.spec, materials_of(study), number, n)
     draw = Draw.objects.create(study=study, number=number, n=n, samples=samples)
@@ -181,7 +171,7 @@ def move_past_idle_joins(participant: Participant) -> None:
     if participant.step or not participant.holds_seat or study.spec.one_student_a_draw:
         return
     last_draw = FAR_MORE * study.spec.expected_students / len(seats_of_a_draw(study.spec))
-    if participant.seat.draw.number <= last_draw:
+    if Draw.objects.filter(pk=participant.seat.draw_id, number__lte=last_draw).exists():
         return
     begun = Participant.objects.filter(step__gt=0, holds_seat=True)
     on_offer = (

@@ -12,8 +12,9 @@ from django.utils.crypto import salted_hmac
 
 from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
-from questionnaire.models import Participant, Study
+from questionnaire.models import ConsentText, Participant, Study
 from questionnaire.seating import allocation, browser, recruiters, withdrawal
+from questionnaire.sql.rows import get_raw
 from questionnaire.steps import progress
 from questionnaire.steps.student_pages import (
     page,
@@ -27,11 +28,14 @@ from questionnaire.steps.views import show
 # So soon after consent, and with nothing answered, a second scan needs no question.
 SAME_PERSON_WITHIN = timedelta(minutes=1)
 
+STUDY = "SELECT * FROM questionnaire_study WHERE join_code = %s"
+CONSENT = "SELECT * FROM questionnaire_consenttext WHERE id = %s"
+
 
 @student_view
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        return admit(request, Study.objects.get(join_code=tidy_code(code)))
+        return admit(request, get_raw(Study, STUDY, tidy_code(code)))
     except ObjectDoesNotExist:  # a wrong code, or the study has just been deleted
         return unknown_link(request)
 
@@ -91,8 +95,8 @@ def let_back_in(study: Study, known: Participant) -> HttpResponse:
 def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
     if study.state != Study.State.OPEN:
         return page("closed", study.spec, state=study.state)
-    ticket = secrets.token_urlsafe(16)
-    return page("consent", study.spec, consent=study.consent, ticket=ticket, changed=changed)
+    consent, ticket = get_raw(ConsentText, CONSENT, study.consent_id), secrets.token_urlsafe(16)
+    return page("consent", study.spec, consent=consent, ticket=ticket, changed=changed)
 
 
 def decline(request: HttpRequest, study: Study) -> HttpResponse:
@@ -130,7 +134,7 @@ def agree(
     if participant.token != token:
         return let_back_in(study, participant)
     if sent_by_script(request) and participant.step == 0:
-        response = show(progress.Position(participant, None), now)
+        response = show(request, progress.Position(participant, None), now)
     else:
         response = see_other(participant.path)
     return browser.remember(request, response, participant)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 
 from questionnaire.models import Study
+from questionnaire.sql.rows import get_raw
 
 
 @contextmanager
@@ -24,9 +25,10 @@ def short_transaction() -> Iterator[None]:
 
 
 def lock_study(study_id: int) -> Study:
-    """Gives the study as it is now. Raises `Study.DoesNotExist` if it has been deleted."""
-    # no_key: the foreign keys of new rows may still be checked while the lock is held.
-    return Study.objects.select_for_update(no_key=True).get(pk=study_id)
+    """Gives the study as it is now. Raises `ObjectDoesNotExist` if it has been deleted."""
+    # NO KEY: the foreign keys of new rows may still be checked while the lock is held.
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    return get_raw(Study, f"SELECT * FROM questionnaire_study WHERE id = %s {lock}", study_id)
 
 
 def lock_for_deletion(study_id: int) -> Study:

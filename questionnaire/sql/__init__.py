@@ -1,1 +1,1 @@
-"""What the ORM does not offer: a consistent snapshot, and wiping deleted text from SQLite."""
+"""Beside the ORM: written-out statements, snapshots, and wiping deleted text from SQLite."""

@@ -46,7 +46,7 @@ def result_so_far(request: HttpRequest, token: str) -> HttpResponse:
     except ObjectDoesNotExist:
         return browser.follow_replaced_link(request, token)
     participant, study = position.participant, position.participant.study
-    if position.finished or not study.revealed:
+    if position.on_last_page or not study.revealed:
         return see_other(participant.path)
     return page(
         "result",

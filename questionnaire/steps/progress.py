@@ -4,16 +4,20 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
+from uuid import UUID
+
+from django.db import connection
 
 from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import Step, steps
 from humanlab_core.steps.kind import Scene
-from questionnaire.models import Block, Participant
+from questionnaire.models import Block, Draw, Participant, Seat, Study
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
+from questionnaire.sql.rows import first_value, get_raw
 from questionnaire.steps import study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
@@ -23,6 +27,17 @@ from questionnaire.studies.stored_materials import materials_of
 CLOCK_SKEW_SECONDS = 10
 # The block's mark that each kind of step sets when it is answered after the reveal.
 LATE_MARKS = {"classify": "late", "recall": "recall_late", "describe": "description_late"}
+
+# Every step runs these, so they are written out. See `questionnaire.sql.rows`.
+PARTICIPANT = "SELECT * FROM questionnaire_participant WHERE token = %s"
+STUDY = "SELECT * FROM questionnaire_study WHERE id = %s"
+BLOCK = "SELECT * FROM questionnaire_block WHERE participant_id = %s AND position = %s"
+MOVE_ON = """
+    UPDATE questionnaire_participant
+    SET step = step + 1, step_started_at = %s, silent_since = %s, draft = NULL
+    WHERE id = %s AND step = %s AND seat_id = %s AND holds_seat = %s AND late = %s
+    RETURNING id
+"""
 
 
 @dataclass(frozen=True)
@@ -49,12 +64,17 @@ class Position:
         return Scene(self.spec, self.block.plan if self.block else None)
 
     @property
-    def finished(self) -> bool:
+    def on_last_page(self) -> bool:
         return self.participant.step == len(self.timeline) - 1
 
     @property
+    def finishes_the_blocks(self) -> bool:
+        """Whether a student who leaves this step has finished. Closing questions are optional."""
+        return all(step.block is None for step in self.timeline[self.participant.step + 1 :])
+
+    @property
     def starts_the_clock(self) -> bool:
-        return not self.finished and self.timeline[self.participant.step + 1].on_the_clock
+        return not self.on_last_page and self.timeline[self.participant.step + 1].on_the_clock
 
     @property
     def deadline(self) -> datetime:
@@ -81,11 +101,21 @@ class Overtaken(Exception):
 
 
 def locate(token: str) -> Position:
-    """Raises `Participant.DoesNotExist`."""
-    participant = Participant.objects.select_related("study", "seat").get(token=token)
-    place = steps(participant.spec, participant.seat.side)[participant.step].block
-    block = None if place is None else participant.blocks.get(position=place)
-    return Position(participant, block)
+    """Raises `ObjectDoesNotExist`."""
+    student = get_raw(Participant, PARTICIPANT, token)
+    student.study = get_raw(Study, STUDY, student.study_id)
+    student.seat = seat_by_id(student.seat_id, student.study.revision)
+    place = steps(student.spec, student.seat.side)[student.step].block
+    return Position(student, None if place is None else get_raw(Block, BLOCK, student.pk, place))
+
+
+@lru_cache(maxsize=4096)
+def seat_by_id(seat_id: int, revision: UUID) -> Seat:
+    """Only a seat's `vacant` ever changes, and no step reads that.
+
+    The study's `revision` is only part of the cache's key, as another database may reuse the id.
+    """
+    return Seat.objects.get(pk=seat_id)
 
 
 def submit(
@@ -106,7 +136,7 @@ def submit(
     allocation.move_past_idle_joins(position.participant)
     step = position.step
     held = step.on_the_clock and not (position.spec.finish_early or position.clock_ran_out(now))
-    if held or position.finished:
+    if held or position.on_last_page:
         return position
     ended_at = min(now, position.deadline) if step.on_the_clock else now
     seconds = seconds_taken(position, ended_at, report)
@@ -114,11 +144,13 @@ def submit(
     overrun = None if by_its_page else (now - ended_at).total_seconds()
     values = {**answer, f"{step.kind}_seconds": seconds}
     values |= viewing_times(position, seconds, report, overrun)
-    changes = step_forward(position, ended_at)
+    changes: Changes = {}
+    if position.finishes_the_blocks and not position.participant.finished_at:
+        changes["finished_at"] = ended_at
     # A sum that comes after the reveal must not exclude the answers that came before it.
     if not position.participant.late and (wrong := step.plugin.wrong_sums(position.scene, answer)):
         changes |= judge_sums(position, wrong)
-    return save_step(position, changes, values)
+    return save_step(position, ended_at, changes, values)
 
 
 def seconds_taken(position: Position, ended_at: datetime, report: PageReport) -> float | None:
@@ -147,16 +179,6 @@ def viewing_times(
     return changes | study_time.as_reported(position.spec, block, report)
 
 
-def step_forward(position: Position, now: datetime) -> Changes:
-    index = position.participant.step + 1
-    changes: Changes = {"step": index, "step_started_at": now, "silent_since": now, "draft": None}
-    if position.starts_the_clock:
-        changes["silent_since"] += timedelta(seconds=position.spec.study_seconds)
-    if index == len(position.timeline) - 1:
-        changes["finished_at"] = now
-    return changes
-
-
 def judge_sums(position: Position, newly_wrong: int) -> Changes:
     """Never writes `excluded` as false, which would undo a researcher's exclusion."""
     wrong = position.participant.wrong_sums + newly_wrong
@@ -165,8 +187,8 @@ def judge_sums(position: Position, newly_wrong: int) -> Changes:
     return {"wrong_sums": wrong}
 
 
-def save_step(position: Position, changes: Changes, values: Changes) -> Position:
-    """Write the student's `changes` and the step's `values`, all or nothing."""
+def save_step(position: Position, now: datetime, changes: Changes, values: Changes) -> Position:
+    """Move the student on, with their `changes` and the step's `values`, all or nothing."""
     participant, block, step = position.participant, position.block, position.step
     columns = step.plugin.columns + (study_time.COLUMNS if block else ())
     in_columns = {name: values.pop(name) for name in columns if name in values}
@@ -175,7 +197,7 @@ def save_step(position: Position, changes: Changes, values: Changes) -> Position
     if block is None:
         changes |= in_columns
     answered = participant.step
-    next_place = position.timeline[changes["step"]].block
+    next_place = position.timeline[answered + 1].block
     next_block = block if next_place == step.block else None
     if next_place is not None and next_block is None:
         next_block = new_block(participant, next_place)
@@ -185,15 +207,30 @@ def save_step(position: Position, changes: Changes, values: Changes) -> Position
     newly_excluded = changes.get("excluded") and not participant.excluded
     reseating = allocation.reseating(participant) if returned or newly_excluded else nullcontext()
     with short_transaction(), reseating:
-        # Of several requests for one step, only the first finds the row as it was read.
-        update_if_unchanged(participant, ("step", "seat_id", "holds_seat", "late"), changes)
+        move_on(position, now)
+        update(participant, changes)
         if block:
-            update_block(block, in_columns)
+            update(block, in_columns)
         if values:
             participant.step_records.create(step=answered, kind=step.kind, values=values)
         if next_block and next_block is not block:
             next_block.save()
     return Position(participant, next_block)
+
+
+def move_on(position: Position, now: datetime) -> None:
+    """The first answer stands, since only the first request finds the row as it was read.
+
+    Any other raises `Overtaken`. The row stays locked until the transaction ends.
+    """
+    student = position.participant
+    clock = timedelta(seconds=position.spec.study_seconds if position.starts_the_clock else 0)
+    times = map(connection.ops.adapt_datetimefield_value, (now, now + clock))
+    as_read = student.pk, student.step, student.seat_id, student.holds_seat, student.late
+    if not first_value(MOVE_ON, *times, *as_read):
+        raise Overtaken
+    student.step += 1
+    student.step_started_at, student.silent_since, student.draft = now, now + clock, None
 
 
 def amend_block(position: Position, changes: Changes) -> None:
@@ -206,7 +243,7 @@ def amend_block(position: Position, changes: Changes) -> None:
         on_this_step = Participant.objects.filter(pk=participant.pk, step=participant.step)
         if not on_this_step.select_for_update(no_key=True).exists():
             raise Overtaken
-        update_block(block, changes)
+        update(block, changes)
 
 
 def count_wrong_try(position: Position, tries_on_the_page: str | None) -> None:
@@ -225,14 +262,14 @@ def update_if_unchanged(participant: Participant, fields: Iterable[str], changes
     vars(participant).update(changes)
 
 
-def update_block(block: Block, changes: Changes) -> None:
-    vars(block).update(changes)
-    block.save(update_fields=changes)
+def update(row: Participant | Block, changes: Changes) -> None:
+    vars(row).update(changes)
+    row.save(update_fields=changes)
 
 
 def new_block(participant: Participant, position: int) -> Block:
     seat, study = participant.seat, participant.study
-    draw = seat.draw
+    draw = Draw.objects.get(pk=seat.draw_id)
     plan = plan_block(
         study.spec,
         materials_of(study),

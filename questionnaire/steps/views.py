@@ -45,7 +45,7 @@ def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResp
     if drafts.FIELD in typed:
         drafts.keep(position, typed)
         return HttpResponse(status=204)
-    if not (participant.study.takes_answers or position.finished):
+    if not (participant.study.takes_answers or position.on_last_page):
         return closed(request, position, now)
     not_saved = stale_forms.differs_from_stored(position, typed)
     if not answers(request, position):
@@ -60,13 +60,13 @@ def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResp
         if reading.was_wrong:
             progress.count_wrong_try(position, typed.get("wrong_tries"))
         if reading.errors:
-            return show(position, now, reading)
+            return show(request, position, now, reading)
         if sent_by_script(request) and position.starts_the_clock:
             reading.answer["study_lost_seconds"] = 0  # the examples go out in this very reply
         position = progress.submit(position, reading.answer, now=now, report=read_report(typed))
     if request.method == "POST" and not sent_by_script(request):
         return onwards(participant, f"?{NOT_SAVED}" if not_saved else "")
-    return show(position, now, not_saved=not_saved or NOT_SAVED in request.GET)
+    return show(request, position, now, not_saved=not_saved or NOT_SAVED in request.GET)
 
 
 def closed(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
@@ -94,14 +94,20 @@ def answers(request: HttpRequest, position: Position) -> bool:
 
 
 def show(
-    position: Position, now: datetime, reading: Reading | None = None, *, not_saved: bool = False
+    request: HttpRequest,
+    position: Position,
+    now: datetime,
+    reading: Reading | None = None,
+    *,
+    not_saved: bool = False,
 ) -> HttpResponse:
     participant, spec = position.participant, position.spec
     context = personal(participant) | {
         "wrong_tries": str(participant.wrong_tries),
         "not_saved": not_saved,
+        "main_only": sent_by_script(request),
     }
-    if position.finished:
+    if position.on_last_page:
         context["retention_days"] = participant.retention_days
         context["completion_link"] = recruiters.completion_link(spec, participant.recruiter_id)
         context["completion_code"] = recruiters.completion_code(spec)

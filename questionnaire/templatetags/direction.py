@@ -2,6 +2,7 @@
 that starts with a Latin word."""
 
 import re
+from functools import lru_cache
 from statistics import mode
 from unicodedata import bidirectional
 
@@ -38,6 +39,7 @@ def isolated(text: str) -> SafeString:
 
 
 @register.filter
+@lru_cache(maxsize=64)  # a whole hall reads the same consent text
 def paragraphs(text: str) -> SafeString:
     """As `linebreaks`, with each paragraph in its own direction."""
     parts = re.split(r"\n{2,}", normalize_newlines(text))

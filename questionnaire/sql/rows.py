@@ -1,0 +1,27 @@
+"""Running the few written-out statements that a whole hall sends at once.
+
+For such simple ones, the ORM spends longer on building the SQL than on all the rest.
+"""
+
+from typing import Any, TypeVar
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection
+from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
+
+
+def get_raw(model: type[M], sql: str, *values: str | int) -> M:
+    """The first row of `model.objects.raw`. Raises `ObjectDoesNotExist`, as `get` does."""
+    for row in model._default_manager.raw(sql, values):
+        return row
+    raise ObjectDoesNotExist
+
+
+def first_value(sql: str, *values: str | int | None) -> Any:
+    """The first column of the first row, or None if there is no row."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        row = cursor.fetchone()
+    return row[0] if row else None
