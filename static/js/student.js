@@ -15,7 +15,7 @@ const LESSON_MS = 2 * 3600 * 1000; // after this long, those requests are ten ti
 // would refuse a huge form unread.
 const MOST_CHARACTERS_SENT = 4000;
 
-const inPreview = () => "preview" in find("main").dataset;
+const inPreview = () => "preview" in query("main").dataset;
 const startsClock = (form) => "startsClock" in form.dataset;
 
 // ---- Sending a step
@@ -41,7 +41,7 @@ async function send(form) {
   const body = asSent({ ...draft, ...report(timeOnStep?.()) });
   // What is sent cannot change between attempts, so it must not look as if it could.
   for (const control of form.elements) control.disabled = true;
-  const status = find("#status");
+  const status = query("#status");
   const explain = () => (status.textContent = signal.aborted ? "" : status.dataset.waiting);
   const patience = setTimeout(explain, PATIENCE_MS);
   for (let attempt = 1; !signal.aborted; attempt++) {
@@ -71,7 +71,7 @@ async function send(form) {
 function takeBackConsent(decline) {
   sending?.abort();
   // After a reload, the ticket that was sent is not the one that this page came with.
-  if (decline.elements.ticket) decline.elements.ticket.value = find("#step").elements.ticket.value;
+  if (decline.elements.ticket) decline.elements.ticket.value = query("#step").elements.ticket.value;
   remember({ draft: null, sent: false });
 }
 
@@ -94,9 +94,9 @@ async function fetchPage(address, options, cancelled) {
 
 function replacePage(main) {
   sending = countQuestionTime = document.onkeydown = null;
-  find("main").replaceWith(main);
+  query("main").replaceWith(main);
   scrollTo(0, 0);
-  const start = find("main [aria-invalid]") ?? find("h1");
+  const start = query("main [aria-invalid]") ?? query("h1");
   if (start.matches("h1")) start.tabIndex = -1;
   start.focus();
   setUp();
@@ -112,8 +112,8 @@ function restoreDraft(form) {
 
 // A page that goes out of view may never come back, so the server keeps its taps for the next.
 function leaveTapsWithServer() {
-  if (inPreview() || !find("fieldset[data-item] :checked")) return;
-  const form = find("#step");
+  if (inPreview() || !query("fieldset[data-item] :checked")) return;
+  const form = query("#step");
   const { step, ...taps } = sending ? memory.draft : typedIn(form);
   navigator.sendBeacon(form.action, asSent({ ...taps, draft_of_step: step }));
 }
@@ -123,13 +123,13 @@ function leaveTapsWithServer() {
 async function awaitOpening() {
   // After a reload only this tab knows of an answer that came too late.
   const isOwn = memory.step?.startsWith(`${location.pathname} `);
-  if (memory.sent && isOwn) find("#unsaved")?.removeAttribute("hidden");
+  if (memory.sent && isOwn) query("#unsaved")?.removeAttribute("hidden");
   timeOnStep = null;
   for (;;) {
     await pause(REOPENING_MS * (0.5 + Math.random() / 2));
     const main = document.hidden ? null : await fetchPage(location.href);
     if (!main) continue;
-    const isRevealed = main.querySelector("#late") && !find("#late");
+    const isRevealed = main.querySelector("#late") && !query("#late");
     if (main.dataset.step !== "closed" || isRevealed) return replacePage(main);
   }
 }
@@ -154,15 +154,15 @@ async function awaitReveal(address) {
 // ---- Each page
 
 function setUp() {
-  const { address, part, step } = find("main").dataset;
+  const { address, part, step } = query("main").dataset;
   const moved = address && address !== location.pathname + location.search;
   if (moved && step !== "result" && !inPreview()) history.replaceState(null, "", address);
   for (const each of document.querySelectorAll("[data-without-script]")) each.hidden = true;
-  if (!find("#clock")) allowSleep();
-  const waiting = find("[data-reveal-address]");
+  if (!query("#clock")) allowSleep();
+  const waiting = query("[data-reveal-address]");
   if (step === "closed") awaitOpening();
   else if (waiting) awaitReveal(waiting.dataset.revealAddress);
-  else if (find("#step")) setUpForm(find("#step"), part);
+  else if (query("#step")) setUpForm(query("#step"), part);
 }
 
 function setUpForm(form, part) {
@@ -180,9 +180,9 @@ function setUpForm(form, part) {
   form.oninput = () => remember({ draft: typedIn(form) });
   form.onsubmit = (event) => (event.preventDefault(), send(form));
   form.onkeydown = nextFieldOnEnter;
-  const clock = find("#clock");
+  const clock = query("#clock");
   if (memory.sent && !clock && !startsClock(form)) send(form);
-  const picturesLoaded = !sending && find("#pictures-loading") ? awaitPictures(form) : null;
+  const picturesLoaded = !sending && query("#pictures-loading") ? awaitPictures(form) : null;
   if (clock) startClock(clock, picturesLoaded, () => send(form));
   if (form.elements.answer_seconds) askInTurn(form, picturesLoaded);
   countTime();
@@ -213,7 +213,7 @@ addEventListener("pagehide", () => {
   if (!document.hidden) leaveTapsWithServer();
   // The browser's page cache must never hold the examples, or an old step.
   stopClock();
-  find("#examples")?.remove();
+  query("#examples")?.remove();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
@@ -221,5 +221,5 @@ setUp();
 
 // A page goes on by its own timers unless this script runs. Only `stop` cancels a refresh, and
 // its timer starts after the load.
-find("#examples-timer")?.remove();
-if (find("meta[http-equiv=refresh]")) addEventListener("load", () => setTimeout(() => window.stop()));
+query("#examples-timer")?.remove();
+if (query("meta[http-equiv=refresh]")) addEventListener("load", () => setTimeout(() => window.stop()));

@@ -222,10 +222,15 @@ def test_another_answer_from_a_stale_device_is_said_to_be_unsaved(phone_at, new_
 def test_a_description_of_over_a_megabyte_is_refused_and_kept(phone_at):
     phone = phone_at("describe").fill_in()
     page, box = phone.page, phone.page.locator("textarea")
-    box.evaluate("box => { box.value = 'x'.repeat(1_100_000) }")
+    # As `humanlab serve` does, and the tests' server does not.
+    page.route(
+        "**/s/*",
+        lambda r: r.fulfill(status=413) if len(r.request.post_data) > 2**20 else r.continue_(),
+    )
+    box.evaluate("box => { box.value = 'é'.repeat(200_000) }")
     phone.press_on()
     expect(page.get_by_text("shorten this to 2000")).to_be_visible(timeout=PATIENCE_MS)
-    assert box.evaluate("box => box.value.length") == 1_100_000
+    assert box.evaluate("box => box.value.length") == 200_000
     box.evaluate("box => { box.value = '' }")
     phone.go_to("ready", description="shorter")
     assert Block.objects.get(position=0).description == "shorter"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from questionnaire.models import Block
-from tests.support.phones import pass_on_the_server
+from tests.support.phones import PATIENCE_MS, pass_on_the_server
 
 NO_SCRIPT = {"java_script_enabled": False}
 WORDS = {"tasks": ["SWS"], "rademacher": [], "finish_early": False}
@@ -34,6 +34,20 @@ def test_the_examples_end_on_time_when_the_script_fails(phone_at, script, fault)
     phone.wait_for("filler")
     block = Block.objects.get()
     assert (block.study_seconds, block.study_seen_seconds, block.spoilt) == (2, None, False)
+
+
+def test_the_examples_vanish_on_time_with_no_word_from_the_server(phone_at):
+    phone = phone_at("ready", NO_SCRIPT, study_seconds=2, **WORDS)
+    page, address = phone.go_to("study").page, phone.page.url
+    expect(page.locator("#examples")).to_be_visible()
+    # Playwright cannot look at a page whose request hangs. After a 204 the page stays as well.
+    with page.expect_request("**/s/*", timeout=PATIENCE_MS) as refresh:
+        page.route("**/s/*", lambda route: route.fulfill(status=204), times=1)
+    assert page.url == address
+    expect(page.locator("#examples")).to_be_hidden()
+    pass_on_the_server(20)
+    page.goto(refresh.value.url)
+    assert (phone.step, page.url, Block.objects.get().spoilt) == ("filler", address, False)
 
 
 def test_a_page_that_was_lost_in_mid_clock_spoils_the_block(phone_at):

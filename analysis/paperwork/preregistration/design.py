@@ -27,7 +27,7 @@ LEFT_OUT = {
         f"{TOLERATED_SECONDS} s, passes without the examples on the page; or in which the page is "
         f"hidden for that long, and the examples are in view for under {LEAST_SHARE_SEEN:.0%} of "
         "the time. Where a browser runs no script, the block is kept unless the server kept the "
-        "examples away."
+        "examples away, or their page did not last to the end of the study time."
     ),
     "late": "Any answer given after the rules have been revealed to the participants.",
     "participant__excluded": "All the answers of an excluded participant.",

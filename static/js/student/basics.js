@@ -1,6 +1,6 @@
 // What the other parts of the students' script share.
 
-const find = (selector) => document.querySelector(selector);
+const query = (selector) => document.querySelector(selector);
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const typedIn = (form) => Object.fromEntries(new FormData(form));
 

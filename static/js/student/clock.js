@@ -23,7 +23,7 @@ function countTime() {
     leftAtLastCount = Math.max(0, clockLeft());
   }
   hiddenFor = document.hidden ? stopwatch() : null;
-  const inView = clockLeft && !document.hidden && find("#examples:not(.loading)");
+  const inView = clockLeft && !document.hidden && query("#examples:not(.loading)");
   seenSince = inView ? performance.now() : null;
 }
 
@@ -54,7 +54,7 @@ function startClock(clock, picturesLoaded, timeUp) {
     return;
   }
   if (picturesLoaded) {
-    const examples = find("#examples");
+    const examples = query("#examples");
     examples.classList.add("loading");
     picturesLoaded.then(() => (examples.classList.remove("loading"), countTime()));
   }
@@ -72,7 +72,7 @@ function tick() {
   clearTimeout(ticker);
   const left = leftAtLastCount;
   const seconds = Math.ceil(left / 1000);
-  find("#clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  query("#clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   if (left > 0) ticker = setTimeout(tick, left % 1000 || 1000);
   else onTimeUp();
 }
@@ -93,7 +93,7 @@ function endStudyTime() {
 }
 
 function removeExamples() {
-  find("#examples")?.remove();
-  find("#clock").hidden = true;
-  find("#time-up").hidden = memory.left > 0;
+  query("#examples")?.remove();
+  query("#clock").hidden = true;
+  query("#time-up").hidden = memory.left > 0;
 }

@@ -3,7 +3,7 @@
 const SLOW_PICTURES_MS = 8000;
 
 async function awaitPictures(form) {
-  const [loading, stuck] = [find("#pictures-loading"), find("#pictures-stuck")];
+  const [loading, stuck] = [query("#pictures-loading"), query("#pictures-stuck")];
   const [pictures, button] = [[...document.images], form.querySelector("button")];
   button.disabled = true;
   for (;;) {
@@ -32,5 +32,5 @@ async function awaitPictures(form) {
 function holdPictureSize() {
   const sizeByWindow = getComputedStyle(document.body).getPropertyValue("--picture");
   remember({ pictureSize: memory.pictureSize ?? sizeByWindow });
-  find("main").style.setProperty("--picture", memory.pictureSize);
+  query("main").style.setProperty("--picture", memory.pictureSize);
 }
