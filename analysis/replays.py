@@ -11,6 +11,7 @@ import pandas as pd
 from django.db import transaction
 
 from analysis.export.answer_rows import examples_were_shown
+from analysis.export.students import kinds_by_draw
 from analysis.models import Machine, MachineBlock
 from analysis.queries import as_trials, blocks_of, trial_columns
 from humanlab_core.errors import InputError
@@ -25,6 +26,7 @@ from questionnaire.studies.editing import find_study
 from questionnaire.studies.stored_materials import materials_of, uploaded_pictures
 
 LONGEST_NAME, MOST_SAVED = 40, 12
+DRAW = "participant__seat__draw"
 STUDIED = ("examples", "positive_name", "negative_name", "pk")
 WHETHER_SHOWN = ("study_lost_seconds", "study_seconds", "spoilt", "responses")
 
@@ -34,9 +36,13 @@ def record_study(study: Study, builtin_pictures: Path) -> Recording:
     with snapshot():
         columns, materials = trial_columns(study, items=True), materials_of(study)
         answered = blocks_of(study).filter(responses__isnull=False)
+        blocks = answered.values("participant", "position", "task", DRAW, *STUDIED, *WHETHER_SHOWN)
+        kinds = kinds_by_draw(study, {block[DRAW] for block in blocks})
         studied = {
-            (block["participant"], block["position"] + 1): Studied(*(block[f] for f in STUDIED))
-            for block in answered.values("participant", "position", *STUDIED, *WHETHER_SHOWN)
+            (block["participant"], block["position"] + 1): Studied(
+                *(block[name] for name in STUDIED), kinds[block[DRAW]].get(block["task"], ())
+            )
+            for block in blocks
             if examples_were_shown(block)
         }
         uploads = Picture.objects.filter(name__in=uploaded_pictures(study.materials.all()))

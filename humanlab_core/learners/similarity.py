@@ -70,6 +70,11 @@ class Pairs:
         kept = np.repeat(questions, self.counts)
         return type(self)(self.apart[:, kept], self.positive[kept], self.counts[questions])
 
+    def with_attributes(self, orders: Integers) -> Self:
+        """Each question's attributes in another order. `orders` is questions × attributes."""
+        apart = np.take_along_axis(self.apart, np.repeat(orders, self.counts, axis=0).T, axis=0)
+        return type(self)(apart, self.positive, self.counts)
+
     def evidence(self, weights: Floats) -> tuple[Floats, Floats]:
         """Each question's share of similarity to +1, and its slope in each of `weights`, c × w."""
         starts = self.counts.cumsum() - self.counts

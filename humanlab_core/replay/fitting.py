@@ -23,6 +23,7 @@ from humanlab_core.replay.recording import (
     tasks_with_attributes,
 )
 from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.stimuli.domains import Kinds, attribute_orders
 
 FOLDS = 5
 # The likelihood can have several peaks, so the search starts from the best of these.
@@ -76,8 +77,9 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
     for task in tasks:
         rows, (batch, student, question) = recording.rows_of(task), recording.batch(task)
         fold = by_first_appearance(students.draw[rows]) % FOLDS
+        parts = _attributes_by_part(recording, task)
         for name, score in scores.items():
-            pairs = Pairs.of(name, batch, student, question)
+            pairs = Pairs.of(name, batch, student, question).with_attributes(parts[student])
             chance = _held_out_chances(pairs, plus[rows], counted[rows], fold)
             score[rows] = np.log(np.where(plus[rows], chance, 1 - chance))
             if name == model:
@@ -98,6 +100,18 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
     ]
     details = {"fits": list(map(asdict, fits)), "comparison": list(map(asdict, comparisons))}
     return Answers(responses, notes, details, chances)
+
+
+def _attributes_by_part(recording: Recording, task: str) -> Ints:
+    """Blocks × attributes: which of a block's attributes plays the part of each of the task's.
+
+    Students attend to the feature that matters, and with shuffled features that differs by draw.
+    """
+    rule, blocks = recording.students.tasks[task].rule, recording.blocks_of(task)
+    orders = attribute_orders(rule) if isinstance(rule, Kinds) else {}
+    unshuffled = tuple(range(len(recording.domains[task].attributes)))
+    own = (Kinds(tuple(sorted(block.studied.kinds))) for block in blocks)
+    return np.argsort([orders.get(each, unshuffled) for each in own], axis=1)
 
 
 def fit(pairs: Pairs, plus: Flags) -> tuple[Floats, float]:

@@ -89,7 +89,8 @@ def _studied(files: Mapping[str, bytes]) -> dict[tuple[str, int], Studied]:
         if examples := sorted(shown[key := (row["participant"], int(row["block"]))]):
             _, items, labels = zip(*examples, strict=True)
             labelled = Labelled(items=list(items), labels=list(labels))
-            studied[key] = Studied(labelled, row["positive_name"], row["negative_name"])
+            names, kinds = (row["positive_name"], row["negative_name"]), row.get("kinds", "")
+            studied[key] = Studied(labelled, *names, kinds=kinds.split())
     return studied
 
 

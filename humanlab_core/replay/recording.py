@@ -24,12 +24,16 @@ Progress = Callable[[int], object]
 
 
 class Studied(NamedTuple):
-    """`key` is the block's id in the database, if it is from there."""
+    """`key` is the block's id in the database, if it is from there.
+
+    `kinds` are the kinds of figure labelled 1 in this block, if its rule is of that sort.
+    """
 
     examples: Labelled
     positive_name: str
     negative_name: str
     key: int = 0
+    kinds: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

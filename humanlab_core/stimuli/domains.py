@@ -118,13 +118,17 @@ def rearrangements(rule: Kinds) -> list[Kinds]:
     >>> [each.kinds for each in rearrangements(Kinds(("00", "01")))]
     [('00', '01'), ('00', '10'), ('01', '11'), ('10', '11')]
     """
-    places = range(len(rule.kinds[0]))
-    found = {
-        tuple(sorted("".join(digits[at][int(kind[at])] for at in order) for kind in rule.kinds))
-        for order in permutations(places)
-        for digits in product(("01", "10"), repeat=len(places))
-    }
-    return list(map(Kinds, sorted(found)))
+    return sorted(attribute_orders(rule), key=lambda each: each.kinds)
+
+
+@cache
+def attribute_orders(rule: Kinds) -> dict[Kinds, tuple[int, ...]]:
+    """For each rearrangement, which of the rule's attributes stands in each of its places."""
+    places, orders = range(len(rule.kinds[0])), dict[Kinds, tuple[int, ...]]()
+    for order, digits in product(permutations(places), product(("01", "10"), repeat=len(places))):
+        kinds = ("".join(digits[at][int(kind[at])] for at in order) for kind in rule.kinds)
+        orders.setdefault(Kinds(tuple(sorted(kinds))), order)
+    return orders
 
 
 @dataclass(frozen=True)
