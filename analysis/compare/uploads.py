@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from analysis.export.design_rows import identifier
+from analysis.export.design_rows import identifier, short_identifier
 from analysis.models import UploadedExport
 from analysis.queries import trials_of
 from humanlab_core.errors import InputError
@@ -107,8 +107,8 @@ def _refuse_if_ours(trials: Trials, name: str, user: User) -> None:
 
 def _study_behind(trials: Trials) -> Study | None:
     studies = Study.objects.order_by("-created_at")
-    if trials.origin.identifier:
-        return next((s for s in studies if identifier(s) == trials.origin.identifier), None)
+    if given := trials.origin.identifier:
+        return next((s for s in studies if given in (identifier(s), short_identifier(s))), None)
     # A workbook, a plain table or an export of 1.0.0 can be known only by its answers.
     sizes, tasks = set(trials.frame.n.unique().tolist()), set(trials.task_names)
     for study in studies:

@@ -1,6 +1,7 @@
 """What an export says of the study itself: its tasks, its items and its settings."""
 
 import hashlib
+import hmac
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -52,10 +53,18 @@ def items(study: Study) -> Iterator[Row]:
 
 
 def identifier(study: Study) -> str:
-    """Tells studies apart, even namesakes on two servers. It survives a backup and a restore."""
-    return hashlib.sha256(f"{study.pk}/{int(study.created_at.timestamp())}".encode()).hexdigest()[
-        :16
-    ]
+    """Tells studies apart, even namesakes on two servers, and survives a backup and a restore.
+
+    Its key is made of what no export holds, so trying out dates cannot find the study's own.
+    """
+    key = f"{study.join_code}/{study.spec.seed}"
+    return hmac.new(key.encode(), str(study.created_at.timestamp()).encode(), "sha256").hexdigest()
+
+
+def short_identifier(study: Study) -> str:
+    """What the exports of release 1.1.0 call the study."""
+    text = f"{study.pk}/{int(study.created_at.timestamp())}"
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def settings(study: Study) -> dict[str, Any]:

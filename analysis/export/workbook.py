@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import starmap
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
@@ -17,6 +18,7 @@ from humanlab_core.errors import InputError
 from questionnaire.models import Study
 
 SHEET_ROWS = 1_048_576
+CELL_LENGTH = 16_000  # Excel's limit is 32,767, and it counts an emoji as two
 STUDENTS_AT_ONCE = 500
 NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)
 WIDE_COLUMNS = {"description": 80, "meaning": 110, "about": 110, "column": 22, "setting": 22}
@@ -91,16 +93,21 @@ def write_workbook(dataset: Dataset, out: IO[bytes]) -> None:
                 sheet.row_data_fh.close()
 
 
+def setting_row(key: str, value: Any) -> Row:
+    """A list is written as JSON, which carries on in the next cells if it is long."""
+    if not isinstance(value, list):
+        return key, value
+    text = json.dumps(value, ensure_ascii=False)
+    return key, *(text[start : start + CELL_LENGTH] for start in range(0, len(text), CELL_LENGTH))
+
+
 def fill(book: Workbook, dataset: Dataset) -> None:
     # Trials come first: that is the sheet which pandas and `analyse` read.
     sheets = {table: Sheets(book, table) for table in (*dataset.tables, CODEBOOK, SETTINGS, ABOUT)}
     for table, rows in dataset.pieces():
         sheets[table].add(rows)
     sheets[CODEBOOK].add(codebook_rows(dataset.tables))
-    sheets[SETTINGS].add(
-        (key, json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value)
-        for key, value in design_rows.settings(dataset.study).items()
-    )
+    sheets[SETTINGS].add(starmap(setting_row, design_rows.settings(dataset.study).items()))
     remarks = [dataset.study.title, *dataset.summary, f"Export format {FORMAT_VERSION}."]
     for table in dataset.tables:
         count = sheets[table].count

@@ -88,10 +88,11 @@ def design_in_workbook(source: Source) -> Design:
     if not {"tasks", "settings", "items", "codebook"} <= set(workbook.sheet_names):
         return Design()
     try:
-        settings = {row[0]: row[1] for row in workbook.get_sheet_by_name("settings").to_python()}
+        rows = workbook.get_sheet_by_name("settings").to_python()
+        settings = {str(key): _setting(*cells) for key, *cells in rows}
         tasks = workbook.get_sheet_by_name("tasks").to_python()
         items = _items(workbook.get_sheet_by_name("items").to_python())
-        origin = Origin(settings={str(k): _setting(v) for k, v in settings.items()}, items=items)
+        origin = Origin(settings=settings, items=items)
         if "labels" in workbook.sheet_names:
             labels = workbook.get_sheet_by_name("labels").to_python()
             origin = replace(origin, structures=structures_from(labels[1:]))
@@ -100,10 +101,11 @@ def design_in_workbook(source: Source) -> Design:
         raise _damaged_design(source.name) from error
 
 
-def _setting(cell: object) -> object:
-    """A workbook holds a list as JSON."""
-    with suppress(ValueError):
-        return json.loads(cell) if isinstance(cell, str) and cell.startswith("[") else cell
+def _setting(cell: object, *rest: object) -> object:
+    """A workbook holds a list as JSON, and a long one carries on in the `rest` of its row."""
+    if isinstance(cell, str) and cell.startswith("["):
+        with suppress(ValueError):
+            return json.loads("".join(map(str, (cell, *rest))))
     return cell
 
 

@@ -38,7 +38,7 @@ class Replay:
 
     @cached_property
     def trials(self) -> Trials:
-        """The machine's answers. They are marked as simulated, so they never pool with people's."""
+        """The machine's answers. They are marked, so they never pool with any students'."""
         return with_responses(self.recording.students, self.answers.responses)
 
     @cached_property
@@ -95,7 +95,10 @@ class Replay:
         frame = students.frame.assign(response=self.answers.responses)
         numbers = frame[["label", "response", "attempt"]].astype("Int64")
         flags = frame[["included", "spoilt", "late"]].assign(
-            simulated=True, provisional=students.provisional, both_sides=students.both_sides
+            simulated=True,
+            machine=True,
+            provisional=students.provisional,
+            both_sides=students.both_sides,
         )
         columns = [
             frame[["kind", "task", "n", "side"]],

@@ -16,7 +16,7 @@ from humanlab_core.trials.table import Trials
 def with_responses(trials: Trials, responses: Integers) -> Trials:
     """The table had a machine sat in every student's place. It has no row where they hold 0."""
     frame = trials.frame.assign(response=responses).drop(columns="seconds", errors="ignore")
-    table = replace(trials, frame=frame, simulated=True)
+    table = replace(trials, frame=frame, simulated=True, machine=True)
     return table if responses.all() else table.take(responses != 0).without_empty_tasks()
 
 

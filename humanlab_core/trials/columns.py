@@ -7,6 +7,7 @@ SIDE_NAMES = (*SIDES, "")  # a sample of random labels needs no side
 LARGEST_COUNT = 1_000_000  # of `n` and `attempt`
 
 REQUIRED = ("kind", "task", "n", "draw", "side", "participant", "probe", "label", "response")
-MARKS = ("simulated", "provisional", "both_sides")  # true of the whole table, if of any row
+# Each is true of the whole table, if it is of any row.
+MARKS = ("simulated", "machine", "provisional", "both_sides")
 OPTIONAL = ("included", "spoilt", "late", "seat", "attempt", "study", "condition", "seconds")
 KNOWN = (*REQUIRED, *OPTIONAL, *MARKS)

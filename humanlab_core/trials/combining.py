@@ -40,7 +40,7 @@ def combine(tables: Iterable[Trials]) -> Trials:
         return parts[0]
     names = _study_names(parts)
     titles = [part.origin.file or listed(own) for part, own in zip(parts, names, strict=True)]
-    _refuse_simulated_with_real(parts, titles)
+    _refuse_unlike_answerers(parts, titles)
     origins = {listed(own): part.origin for part, own in zip(parts, names, strict=True)}
     for task, first, second in unlike_items(origins, "label"):
         raise InputError(
@@ -126,17 +126,24 @@ def stacked(parts: Sequence[Trials], names: Sequence[Sequence[str]]) -> Trials:
     return Trials(
         pd.concat(frames, ignore_index=True),
         simulated=parts[0].simulated,
+        machine=parts[0].machine,
         provisional=any(part.provisional for part in parts),
         both_sides=all(part.both_sides for part in parts if len(part)),
     )
 
 
-def _refuse_simulated_with_real(parts: Sequence[Trials], titles: list[str]) -> None:
+def _refuse_unlike_answerers(parts: Sequence[Trials], titles: list[str]) -> None:
     title_of = {part.simulated: title for part, title in zip(parts, titles, strict=True)}
     if len(title_of) > 1:
         raise InputError(
             f"{title_of[True]} is simulated and {title_of[False]} is not, and simulated answers "
             "cannot be pooled with real ones. Analyse each by itself."
+        )
+    title_of = {part.machine: title for part, title in zip(parts, titles, strict=True)}
+    if len(title_of) > 1:
+        raise InputError(
+            f"{title_of[True]} holds a machine’s answers, which cannot be pooled with the "
+            f"simulated students of {title_of[False]}. Analyse each by itself."
         )
 
 
@@ -191,7 +198,9 @@ def _refuse_repeats(
             raise refusal(first, second, "are the same study")
     for pair in repeated_studies(trials):
         first, second = (table_of_study[study] for study in pair)
-        if first != second and not (ids[first] and ids[second]):
+        # Release 1.1.0 gave the same study a shorter identifier, so only like ones can be compared.
+        known_to_differ = len(ids[first]) == len(ids[second]) > 0
+        if first != second and not known_to_differ:
             raise refusal(first, second, "hold the same students’ answers")
         yield twin_warning(trials, pair)
 

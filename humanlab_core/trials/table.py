@@ -42,6 +42,7 @@ class Trials:
     notes: tuple[str, ...] = ()  # what was left out in reading the table
     origin: Origin = field(default_factory=Origin)  # of a table that is one file or one study
     differences: tuple[str, ...] = ()  # between the designs of pooled studies, as sentences
+    machine: bool = False  # a replayed model gave the answers
 
     @classmethod
     def from_columns(
@@ -154,6 +155,7 @@ def build_trials(
     simulated: bool = False,
     provisional: bool = False,
     both_sides: bool = False,
+    machine: bool = False,
 ) -> Trials:
     """Every table is made here. It checks nothing: a user's cells go to `checked_trials`."""
     rows = len(columns["kind"])
@@ -198,7 +200,7 @@ def build_trials(
         copy=False,
     )
     defined = {name: tasks[name] for name in frame.task.cat.categories if name in tasks}
-    return Trials(frame, defined, simulated, provisional, both_sides)
+    return Trials(frame, defined, simulated, provisional, both_sides, machine=machine)
 
 
 def checked_trials(

@@ -6,14 +6,19 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from analysis.compare.uploads import add_upload
 from analysis.origins import origin_of, trials_to_pool
-from humanlab import analyse, read_trials
+from humanlab import analyse, read_trials, replay
+from humanlab.backups.restoring import restore_backup
 from humanlab.commands import analyse as analyse_command
 from humanlab.commands import results as results_command
 from humanlab_core.design.origins import design_differences
 from humanlab_core.errors import InputError
 from humanlab_core.trials.combining import combine
+from questionnaire.models import Study
 from tests.support.sitting import sit
 
 RELEASED = Path(__file__).parents[2] / "releases" / "1.0.0" / "export.zip"
@@ -123,3 +128,37 @@ def test_both_commands_compare_alike(make_study, export, tmp_path, capsys):
     assert "a minus b" in (tmp_path / "groups.svg").read_text()
     with pytest.raises(InputError, match=r"^a is given twice"):
         printed(results_command, "a", "A")
+
+
+def test_the_identifier_needs_what_no_export_holds(make_study, export):
+    study = make_study()
+    given = json.loads(export(study).files["dataset_description.json"])["identifier"]
+    assert given == origin_of(Study.objects.get()).identifier
+    study.join_code = "OTHER1"  # all else, the id and the date included, is guessed right
+    assert origin_of(study).identifier != given
+
+
+def test_an_export_with_the_short_identifier_never_pools_with_a_new_one(transactional_db, export):
+    release = RELEASED.parents[1] / "1.1.0"
+    restore_backup(release / "backup.zip")
+    with pytest.raises(InputError, match="pooled with itself"):
+        read_trials([release / "export.zip", export(Study.objects.get()).path])
+    sent = SimpleUploadedFile("old.zip", (release / "export.zip").read_bytes())
+    with pytest.raises(InputError, match="a study on this server"):
+        add_upload(sent, by=User.objects.create(username="colleague"))
+
+
+def test_a_machine_pools_with_machines_but_not_with_simulated_students(tmp_path):
+    for learner in "nearest", "guesser":
+        replay(RELEASED, learner).save_trials(tmp_path / f"{learner}.csv")
+    with pytest.raises(InputError, match=r"guesser\.csv holds a machine’s answers"):
+        read_trials([RELEASED, tmp_path / "guesser.csv"])
+    assert len(read_trials(sorted(tmp_path.glob("*.csv"))).study_names) == 2
+
+
+def test_a_workbook_keeps_settings_that_are_too_long_for_a_cell(make_study, export):
+    conditions = [{"name": name, "instructions": f'{name} "é" ' * 820} for name in "abcdef"]
+    study = taught(make_study(conditions=conditions), range(2))
+    settings = read_trials(export(study, "xlsx").path).origin.settings
+    assert len(json.dumps(study.spec.conditions, ensure_ascii=False)) > 32_767
+    assert settings["conditions"] == study.spec.conditions

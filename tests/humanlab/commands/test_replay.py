@@ -85,7 +85,7 @@ def test_python_names_a_mistyped_keyword_and_shows_a_replay_on_one_line():
     ("arguments", "message"),
     [
         (["absent.zip"], "There is no file absent.zip"),
-        (["."], "is a folder. A replay needs the export's zip"),
+        (["."], "holds no files named"),
         (["table.csv"], "does not say what each student studied"),
         (["edited.zip"], "its tables do not fit together"),
         ([EXPORT, "--save", "mine"], "Give the study's slug"),
