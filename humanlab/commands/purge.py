@@ -8,7 +8,6 @@ from argparse import ArgumentParser, Namespace
 from django.utils import timezone
 
 from questionnaire.accounts import audit
-from questionnaire.presses.models import forget_old_presses
 from questionnaire.seating.retention import purge_all, purge_links
 from questionnaire.studies.editing import find_study
 
@@ -26,6 +25,5 @@ def run(options: Namespace) -> None:
         counts = {study.slug: purge_links(study, now=now, by=by)}
     else:
         counts = purge_all(now=now, by=by)
-    forget_old_presses()
     lines = [f"{slug}: links and ids removed: {count:,}" for slug, count in counts.items() if count]
     print("\n".join(lines) or "Nothing is past its retention time.")
