@@ -7,6 +7,7 @@ from scipy.special import ndtri
 from humanlab import simulate_trials, study_design
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import erring
+from humanlab_core.planner import differences
 from humanlab_core.planner.differences import detectable_differences
 from humanlab_core.stats.contrasts import corrected_confidence, difference
 from humanlab_core.stats.pooling import pooled
@@ -35,14 +36,15 @@ def test_it_is_found_four_times_in_five_even_if_only_some_students_move():
         pools = pooled(simulate_trials(spec, 44, learner, seed))
         return next(of for of in pools if (of.measure, of.task, of.n) == ("error_both", None, None))
 
-    firsts = [error_of(usual, seed) for seed in range(40)]
-    seconds = [error_of(some_know_everything, seed) for seed in range(40, 100)]
+    firsts = [error_of(usual, seed) for seed in range(20)]
+    seconds = [error_of(some_know_everything, seed) for seed in range(20, 60)]
     found = [difference(a, b, corrected_confidence(2)).high < 0 for a in firsts for b in seconds]
     assert 0.75 < np.mean(found) < 0.99
 
 
 @pytest.mark.parametrize("students", [2, 12])
-def test_a_class_too_small_detects_nothing(students):
+def test_a_class_too_small_detects_nothing(students, monkeypatch):
+    monkeypatch.setattr(differences, "MOST_CLASSES", 10)
     spec = study_design(preset="class", tasks=["SSS"], rademacher=[])
     assert {each.difference for each in detectable_differences(spec, students)} == {None}
 

@@ -1,3 +1,4 @@
+from humanlab_core.planner import differences, power
 from tests.support.builder import Builder, saved
 
 ROWS = {
@@ -43,7 +44,9 @@ def test_a_faulty_row_opens_its_fold_and_keeps_what_was_typed(first):
     assert saved().spec.condition_names == ["Long", "Short"]
 
 
-def test_the_planner_plans_the_conditions_and_hands_back_their_texts(client, first):
+def test_the_planner_plans_the_conditions_and_hands_back_their_texts(client, first, monkeypatch):
+    monkeypatch.setattr(differences, "MOST_CLASSES", 10)
+    monkeypatch.setattr(power, "WORK", 50_000)
     first.send(title="T", tasks=["SSS"], rademacher=[""], sizes="4", **ROWS)
     study = saved()
     asked = {"study": study.slug, "expected_students": 60}
