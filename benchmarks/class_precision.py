@@ -25,7 +25,6 @@ from benchmarks.precision import (
 )
 from humanlab_core.design.random_labels import every_rotation
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.batch import Batch, Integers
 from humanlab_core.reporting.findings import findings_from
 from humanlab_core.stats.estimation import Estimate, estimates_from
@@ -33,6 +32,7 @@ from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.ranking import rank_tasks_from
 from humanlab_core.stats.units import units_of
+from humanlab_core.steps.sequence import minutes_needed
 from humanlab_core.trials.table import Trials
 
 # For each class: how many join, and how many of them drop out.

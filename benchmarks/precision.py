@@ -16,7 +16,6 @@ from tqdm import tqdm
 
 from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.learners.builtin import Learner, erring
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.reporting.findings import findings
@@ -24,6 +23,7 @@ from humanlab_core.stats.estimation import CELL, Estimate, estimates, estimates_
 from humanlab_core.stats.intervals import Z
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.units import units_of
+from humanlab_core.steps.sequence import minutes_needed
 from humanlab_core.trials.table import Trials
 
 PRESETS = ("paper", "precise")

@@ -12,9 +12,8 @@ The rest of this package is the site and its commands.
 
 from typing import TYPE_CHECKING
 
+from humanlab_core import __version__ as __version__
 from humanlab_core.lazy import lazy_names
-
-__version__ = "1.1.0"
 
 __all__ = [
     "MEASURES",

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 from django.utils.functional import SimpleLazyObject
 
-from humanlab import __version__, environment
+from humanlab import environment
 from humanlab.assets import ASSETS_DIR
 from humanlab_core.stimuli.words import languages
 
@@ -70,9 +70,6 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CSRF_FAILURE_VIEW = "questionnaire.accounts.signing_in.csrf_failure"
 DATA_UPLOAD_MAX_NUMBER_FILES = 1100  # a set of loose pictures
 ROOT_URLCONF = "humanlab.urls"
-# What gives a student their result. It is named here, as `questionnaire` may not import `analysis`.
-OWN_RESULTS = "analysis.own_result.tasks.results_of"
-VERSION = __version__  # for `analysis`, which may not import this package
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

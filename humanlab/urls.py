@@ -1,13 +1,30 @@
+from collections.abc import Sequence
+
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import path, re_path
 
 import analysis.urls
 import questionnaire.urls
 from humanlab.views import errors, health, home
 from questionnaire.accounts import signing_in
+from questionnaire.models import Participant
 from questionnaire.serving import for_students, heavy_on_post
+from questionnaire.steps import own_result
+from questionnaire.steps import views as steps_views
+from questionnaire.urls import STUDENT
+
+
+def results_of(student: Participant) -> Sequence[object]:
+    from analysis.own_result import tasks  # here, so that commands start without pandas
+
+    return tasks.results_of(student)
+
+
+WITH_RESULTS = {"results_of": results_of}
 
 urlpatterns = [
+    re_path(f"{STUDENT}/?$", steps_views.step, WITH_RESULTS, name="step"),
+    re_path(f"{STUDENT}/result$", own_result.result_so_far, WITH_RESULTS, name="result_so_far"),
     path("", home.home, name="home"),
     path("health", for_students(health.health), name="health"),
     path("sign-out/", LogoutView.as_view(), name="logout"),

@@ -9,7 +9,6 @@ from questionnaire.room import views as room_views
 from questionnaire.seating import joining, leaving
 from questionnaire.serving import for_students, heavy, heavy_on_post
 from questionnaire.steps import own_result
-from questionnaire.steps import views as steps_views
 from questionnaire.studies import pictures, study_actions, study_list
 
 STUDENT = r"^s/(?P<token>[A-Za-z0-9_-]{1,32})"
@@ -17,9 +16,7 @@ STUDY = "studies/<slug:slug>"
 
 urlpatterns = [
     re_path(r"^[jJ]/(?P<code>[^/]*)/?$", joining.join, name="join"),
-    re_path(f"{STUDENT}/?$", steps_views.step, name="step"),
     path("j/<str:code>/revealed", own_result.is_revealed, name="is_revealed"),
-    re_path(f"{STUDENT}/result$", own_result.result_so_far, name="result_so_far"),
     re_path(f"{STUDENT}/withdraw$", leaving.withdraw, name="withdraw"),
     re_path(f"{STUDENT}/hand-over$", leaving.hand_over, name="hand_over"),
     re_path(

@@ -11,7 +11,7 @@ from analysis.export.declarations import exportable
 from analysis.export.options import Options
 from analysis.queries import INCLUDED, attempts, trial_columns
 from humanlab_core.design.draws import kinds_by_task
-from humanlab_core.design.timeline import steps
+from humanlab_core.steps.sequence import steps
 from humanlab_core.stimuli.domains import Kinds
 from questionnaire.models import Block, Participant, StepRecord, Study
 

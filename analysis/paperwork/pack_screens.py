@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from analysis.paperwork.embedding import still
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import steps
+from humanlab_core.steps.sequence import steps
 from questionnaire.codes import grouped, new_personal_code
 from questionnaire.models import Study
 from questionnaire.preview.screens import preview_screens

@@ -10,8 +10,9 @@ from analysis.export.declarations import ABOUT_STUDENTS, ABOUT_THE_STUDY
 from analysis.paperwork.departures import departures
 from analysis.paperwork.methods import methods_paragraph
 from analysis.paperwork.pack_screens import chapters, shown_size
-from humanlab_core.design.timeline import seats_of_a_draw, slots, stated_minutes
+from humanlab_core.design.timeline import seats_of_a_draw, slots
 from humanlab_core.phrases import counted, listed
+from humanlab_core.steps.sequence import stated_minutes
 from humanlab_core.stimuli.domains import Domain
 from humanlab_core.stimuli.figures import KINDS
 from questionnaire.accounts.access import StaffRequest, study_view

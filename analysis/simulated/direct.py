@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.simulated.student import SLOWEST, Student
-from humanlab_core.design import timeline
 from humanlab_core.design.spec import Spec
+from humanlab_core.steps import sequence
 from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation
 from questionnaire.seating.locks import lock_study
@@ -24,7 +24,7 @@ RECENTLY = timedelta(minutes=5)
 
 
 def longest_sitting(spec: Spec) -> timedelta:
-    minutes = SLOWEST * timeline.minutes_needed(spec, max(spec.sizes))
+    minutes = SLOWEST * sequence.minutes_needed(spec, max(spec.sizes))
     return timedelta(minutes=minutes, seconds=SECONDS_TO_ARRIVE)
 
 
@@ -74,7 +74,7 @@ def answer_all(student: Student, position: Position) -> None:
 def seconds_taken(student: Student, position: Position) -> float:
     spec, seat, block = position.spec, position.participant.seat, position.block
     n = len(block.examples["items"]) if block else 0
-    seconds = student.seconds(timeline.assumed_seconds(spec, seat.side, position.step, n))
+    seconds = student.seconds(sequence.assumed_seconds(spec, seat.side, position.step, n))
     if position.step.on_the_clock:
         return min(seconds, spec.study_seconds) if spec.finish_early else spec.study_seconds
     return seconds

@@ -13,11 +13,12 @@ from analysis.simulated.student import Student
 from humanlab_core.design.blocks import BlockPlan
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import after_the_blocks, seats_of_a_draw, steps
+from humanlab_core.design.timeline import after_the_blocks, seats_of_a_draw
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import oracle
 from humanlab_core.loopback import is_loopback
 from humanlab_core.steps.kind import Scene
+from humanlab_core.steps.sequence import steps
 from questionnaire.steps import progress
 
 TIMEOUT_SECONDS = 60

@@ -1,18 +1,12 @@
-"""The order of blocks and steps. It depends on the design and the side alone."""
+"""The order of blocks, and the names of their steps. It depends on the design and side alone."""
 
-from functools import cache
-from math import ceil
-from statistics import fmean
 from typing import Literal, NamedTuple
 
-from humanlab_core.design.random_labels import every_rotation, several_blocks, task_of_side
+from humanlab_core.design.random_labels import several_blocks, task_of_side
 from humanlab_core.design.spec import Spec
-from humanlab_core.steps import kind_named
-from humanlab_core.steps.kind import Kind
 
 SIDES = ("reduced", "full")
 BOTH_SIDES = "both"
-SECONDS_TO_CONSENT = 40  # assumed, like each step's own time
 
 Names = tuple[str, ...]  # of kinds of step, which are modules in `humanlab_core.steps`
 
@@ -23,23 +17,6 @@ class Slot(NamedTuple):
     kind: Literal["stability", "rademacher"]
     number: int
     side: str
-
-
-class Step(NamedTuple):
-    kind: str
-    block: int | None = None
-
-    @property
-    def plugin(self) -> Kind:
-        return kind_named(self.kind)
-
-    @property
-    def title(self) -> str:
-        return self.plugin.title
-
-    @property
-    def on_the_clock(self) -> bool:
-        return self.plugin.on_the_clock
 
 
 def seats_of_a_draw(spec: Spec) -> list[tuple[str, int]]:
@@ -78,45 +55,5 @@ def in_a_block(spec: Spec, slot: Slot) -> Names:
 
 
 def after_the_blocks(spec: Spec) -> Names:
-    """A student has finished on reaching the last of these."""
+    """A student has finished on reaching the first of these."""
     return ("questions", "done") if spec.closing_questions else ("done",)
-
-
-def steps(spec: Spec, seat_side: str) -> tuple[Step, ...]:
-    """Everything after consent. Where there are conditions, give `spec.in_condition(…)`."""
-    blocks = tuple(in_a_block(spec, slot) for slot in slots(spec, seat_side))
-    return in_order(before_the_blocks(spec), blocks, after_the_blocks(spec))
-
-
-@cache
-def in_order(before: Names, blocks: tuple[Names, ...], after: Names) -> tuple[Step, ...]:
-    parts = [(None, before), *enumerate(blocks), (None, after)]
-    return tuple(Step(kind, block) for block, kinds in parts for kind in kinds)
-
-
-def assumed_seconds(spec: Spec, seat_side: str, step: Step, n: float) -> float:
-    slot = None if step.block is None else slots(spec, seat_side)[step.block]
-    return step.plugin.seconds(spec, slot, n)
-
-
-def stated_minutes(spec: Spec) -> int:
-    """The one length that every page gives for a study: that of its longest seat, rounded up."""
-    return ceil(minutes_needed(spec, max(spec.sizes)))
-
-
-def minutes_needed(spec: Spec, n: float | None = None) -> float:
-    """A student's time at the assumed paces: on average, or at most in a draw of size `n`."""
-    if spec.conditions:
-        each = [minutes_needed(sat, n) for sat in spec.by_condition.values()]
-        return fmean(each) if n is None else max(each)
-    size = {"stability": fmean(spec.sizes) if n is None else n}
-    size["rademacher"] = size["stability"]
-    if spec.several_random_blocks:
-        means = [fmean(block.n for block in blocks) for blocks in every_rotation(spec)]
-        size["rademacher"] = fmean(means) if n is None else max(means)
-    longest_side = BOTH_SIDES if spec.one_student_a_draw else "full"
-    blocks, seconds = slots(spec, longest_side), float(SECONDS_TO_CONSENT)
-    for step in steps(spec, longest_side):
-        slot = None if step.block is None else blocks[step.block]
-        seconds += step.plugin.seconds(spec, slot, size[slot.kind if slot else "stability"])
-    return seconds / 60

@@ -21,6 +21,7 @@ from humanlab_core.planner.precision import (
     students_for_width,
 )
 from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.steps import sequence
 from humanlab_core.steps.classify import SECONDS_A_QUESTION
 from humanlab_core.steps.describe import SECONDS_TO_DESCRIBE
 from humanlab_core.steps.filler import SECONDS_A_SUM
@@ -104,8 +105,8 @@ def plan(
         students=students,
         learner=simulations.learner.__name__,
         seed=seed,
-        minutes=timeline.minutes_needed(spec),
-        longest_minutes=timeline.minutes_needed(spec, max(spec.sizes)),
+        minutes=sequence.minutes_needed(spec),
+        longest_minutes=sequence.minutes_needed(spec, max(spec.sizes)),
         precision=margins,
         no_margin=no_margin,
         pooled=pooled_precision(simulations, students),

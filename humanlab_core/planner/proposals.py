@@ -12,9 +12,9 @@ import numpy as np
 from humanlab_core.design import value_checks as checks
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import CHECKS, checked, study_design
-from humanlab_core.design.timeline import minutes_needed
 from humanlab_core.planner.forecasts import cell_margin
 from humanlab_core.planner.questions import MAIN_QUESTIONS, answered
+from humanlab_core.steps.sequence import minutes_needed
 
 MOST_MINUTES = 600
 LIMITS = {"students": CHECKS["expected_students"], "minutes": checks.Whole(1, MOST_MINUTES)}

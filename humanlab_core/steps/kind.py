@@ -1,20 +1,17 @@
 """What a kind of step declares, and what it is given to work with."""
 
-from __future__ import annotations
-
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:  # the timeline imports this module, and the blocks import the timeline
-    from numpy.random import Generator
+from numpy.random import Generator
 
-    from humanlab_core.design.blocks import BlockPlan
-    from humanlab_core.design.draws import Labelled
-    from humanlab_core.design.spec import Spec
-    from humanlab_core.design.timeline import Slot
+from humanlab_core.design.blocks import BlockPlan
+from humanlab_core.design.draws import Labelled
+from humanlab_core.design.spec import Spec
+from humanlab_core.design.timeline import Slot
 
 Context = dict[str, Any]
 Form = Mapping[str, str]  # what was typed or ticked, by the input's name

@@ -4,8 +4,9 @@ The planner is imported on first use, to keep scipy off the server's start-up.
 """
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import slots, stated_minutes
+from humanlab_core.design.timeline import slots
 from humanlab_core.phrases import counted, listed
+from humanlab_core.steps.sequence import stated_minutes
 from questionnaire.builder.proposing import Asked
 from questionnaire.studies.texts import default_consent, default_debrief
 

@@ -87,7 +87,7 @@ class StepRecord(models.Model):
     participant = models.ForeignKey(
         Participant, models.CASCADE, related_name="step_records", db_index=False
     )
-    step = models.PositiveSmallIntegerField()  # an index into design.timeline.steps
+    step = models.PositiveSmallIntegerField()  # an index into steps.sequence.steps
     kind = models.CharField(max_length=40)
     values = models.JSONField()
 

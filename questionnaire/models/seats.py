@@ -61,7 +61,7 @@ class Participant(models.Model):
     code = models.CharField(max_length=16, null=True, default=new_personal_code)  # noqa: DJ001
     recruiter_id = models.CharField(max_length=64, null=True)  # noqa: DJ001
 
-    step = models.PositiveSmallIntegerField(default=0)  # an index into design.timeline.steps
+    step = models.PositiveSmallIntegerField(default=0)  # an index into steps.sequence.steps
     step_started_at = models.DateTimeField()
     draft = models.JSONField(null=True)  # unsent taps on that step; see steps/drafts.py
     silent_since = models.DateTimeField()  # the last answer, or the end of a running study clock

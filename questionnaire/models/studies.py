@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import stated_minutes
+from humanlab_core.steps.sequence import stated_minutes
 from humanlab_core.stimuli.domains import Domain
 from questionnaire.codes import new_join_code
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.draws import samples_of_draw
-from humanlab_core.design.timeline import BOTH_SIDES, slots, steps
+from humanlab_core.design.timeline import BOTH_SIDES, slots
+from humanlab_core.steps.sequence import steps
 from questionnaire.models import Block, Study
 from questionnaire.steps.screens import Screen
 from questionnaire.studies.stored_materials import materials_of

@@ -13,7 +13,8 @@ from django.db import transaction
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.utils.crypto import salted_hmac
 
-from humanlab_core.design.timeline import Step, seats_of_a_draw, steps
+from humanlab_core.design.timeline import seats_of_a_draw
+from humanlab_core.steps.sequence import Step, steps
 from questionnaire.models import Participant, Seat, Study
 from questionnaire.seating import allocation, silence
 from questionnaire.seating.heartbeat import Pause

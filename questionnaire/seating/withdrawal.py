@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from humanlab_core.design.timeline import steps
+from humanlab_core.steps.sequence import steps
 from questionnaire.accounts import audit
 from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation, tombstones

@@ -1,15 +1,15 @@
 """When a student may see their result, and how a waiting phone learns of it.
 
-The result itself is analysis, which this app may not import: `settings.OWN_RESULTS` names it.
+Working the result out is analysis, which this app may not import. So `humanlab/urls.py` hands the
+two views that show it a function, `results_of`.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
-from django.utils.module_loading import import_string
 
 from questionnaire.codes import tidy_code
 from questionnaire.models import Participant, Study
@@ -18,28 +18,31 @@ from questionnaire.steps import progress
 from questionnaire.steps.student_pages import page, see_other, student_view
 from questionnaire.studies.texts import debrief_text
 
+ResultsOf = Callable[[Participant], Sequence[object]]
 
-def on_the_last_page(participant: Participant) -> dict[str, Any]:
+
+def on_the_last_page(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
     study = participant.study
     if study.revealed or study.spec.result_at_end:
-        return results(participant)
+        return results(participant, results_of)
     return {"reveal_address": f"{study.join_path}/revealed"}
 
 
 def while_answering(participant: Participant) -> dict[str, Any]:
-    return {"late": participant.late, "revealed": participant.study.revealed}
+    study = participant.study
+    return {"late": participant.late and study.takes_answers, "result_link": study.revealed}
 
 
-def results(participant: Participant) -> dict[str, Any]:
+def results(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
     study = participant.study
     with translation.override(study.spec.language):
-        tasks = import_string(settings.OWN_RESULTS)(participant)
+        tasks = results_of(participant)
     debrief = debrief_text(study.spec, study.revealed)
     return {"results": tasks, "revealed": study.revealed, "debrief": debrief}
 
 
 @student_view
-def result_so_far(request: HttpRequest, token: str) -> HttpResponse:
+def result_so_far(request: HttpRequest, token: str, results_of: ResultsOf) -> HttpResponse:
     """For a student whom the reveal overtook. Looking changes nothing, so they may still finish."""
     try:
         position = progress.locate(token)
@@ -54,7 +57,7 @@ def result_so_far(request: HttpRequest, token: str) -> HttpResponse:
         address=participant.path,
         code=participant.shown_code,
         may_carry_on=study.takes_answers,
-        **results(participant),
+        **results(participant, results_of),
     )
 
 

@@ -12,8 +12,8 @@ from django.db import connection
 
 from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import Step, steps
 from humanlab_core.steps.kind import Scene
+from humanlab_core.steps.sequence import Step, steps
 from questionnaire.models import Block, Draw, Participant, Seat, Study
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction

@@ -8,15 +8,19 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import Step, slots, steps
+from humanlab_core.design.timeline import slots
 from humanlab_core.steps.kind import Context, Reading, Scene, as_shown
+from humanlab_core.steps.sequence import Step, steps
 from humanlab_core.steps.study import grouped_examples
 from questionnaire.models import Block
 from questionnaire.studies.texts import debrief_text
 
 # A name that is missing from the context costs a template far more than one that is empty.
 UNSET = dict.fromkeys(
-    ("address", "code", "part", "errors", "preview", "printed", "changed", "late", "not_saved")
+    [
+        *("address", "code", "part", "errors", "preview", "printed", "changed"),
+        *("late", "result_link", "not_saved", "main_only"),
+    ]
 )
 
 

@@ -12,6 +12,7 @@ from questionnaire.models import Participant
 from questionnaire.seating import browser, recruiters
 from questionnaire.steps import drafts, own_result, page_timer, progress, stale_forms
 from questionnaire.steps.missed_examples import note_closing, note_missed_examples
+from questionnaire.steps.own_result import ResultsOf
 from questionnaire.steps.page_report import read_report
 from questionnaire.steps.progress import Position
 from questionnaire.steps.screens import Screen, render_screen
@@ -26,19 +27,21 @@ NOT_SAVED = "not-saved"  # in the address, to carry a notice through a plain for
 
 
 @student_view
-def step(request: HttpRequest, token: str) -> HttpResponse:
+def step(request: HttpRequest, token: str, results_of: ResultsOf) -> HttpResponse:
     while True:
         try:
             position = progress.locate(token)
             # Read second, or a step that has only just begun would seem to lie in the future.
-            return respond(request, position, timezone.now())
+            return respond(request, position, timezone.now(), results_of)
         except ObjectDoesNotExist:
             return browser.follow_replaced_link(request, token)
         except progress.Overtaken:
             continue  # another request won, so read where it left the student
 
 
-def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
+def respond(
+    request: HttpRequest, position: Position, now: datetime, results_of: ResultsOf
+) -> HttpResponse:
     participant, typed = position.participant, request.POST.dict()
     if request.method == "HEAD":
         return HttpResponse()
@@ -66,7 +69,18 @@ def respond(request: HttpRequest, position: Position, now: datetime) -> HttpResp
         position = progress.submit(position, reading.answer, now=now, report=read_report(typed))
     if request.method == "POST" and not sent_by_script(request):
         return onwards(participant, f"?{NOT_SAVED}" if not_saved else "")
-    return show(request, position, now, not_saved=not_saved or NOT_SAVED in request.GET)
+    context = last_page(participant, results_of) if position.on_last_page else {}
+    context["not_saved"] = not_saved or NOT_SAVED in request.GET
+    return show(request, position, now, **context)
+
+
+def last_page(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
+    spec = participant.spec
+    return own_result.on_the_last_page(participant, results_of) | {
+        "retention_days": participant.retention_days,
+        "completion_link": recruiters.completion_link(spec, participant.recruiter_id),
+        "completion_code": recruiters.completion_code(spec),
+    }
 
 
 def closed(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
@@ -98,21 +112,12 @@ def show(
     position: Position,
     now: datetime,
     reading: Reading | None = None,
-    *,
-    not_saved: bool = False,
+    **context: Any,
 ) -> HttpResponse:
     participant, spec = position.participant, position.spec
-    context = personal(participant) | {
-        "wrong_tries": str(participant.wrong_tries),
-        "not_saved": not_saved,
-        "main_only": sent_by_script(request),
-    }
-    if position.on_last_page:
-        context["retention_days"] = participant.retention_days
-        context["completion_link"] = recruiters.completion_link(spec, participant.recruiter_id)
-        context["completion_code"] = recruiters.completion_code(spec)
-        context |= own_result.on_the_last_page(participant)
-    else:
+    context |= personal(participant)
+    context |= {"wrong_tries": str(participant.wrong_tries), "main_only": sent_by_script(request)}
+    if not position.on_last_page:
         context |= own_result.while_answering(participant)
     screen = Screen(
         participant.study.spec,

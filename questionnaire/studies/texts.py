@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import stated_minutes
+from humanlab_core.steps.sequence import stated_minutes
 from questionnaire.seating.recruiters import RECRUITERS
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from analysis.simulated import classroom
 from humanlab import demo
-from humanlab_core.design.timeline import minutes_needed
+from humanlab_core.steps.sequence import minutes_needed
 from questionnaire.models import Participant, Study
 from tests.support.students import Student
 

@@ -13,8 +13,8 @@ from humanlab_core.design.conditions import in_words
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import several_blocks
 from humanlab_core.design.spec import PILOT_WARNING, Spec
-from humanlab_core.design.timeline import stated_minutes
 from humanlab_core.phrases import counted, listed
+from humanlab_core.steps.sequence import stated_minutes
 from questionnaire.seating.exclusion import Reason
 from questionnaire.steps.study_time import LEAST_SHARE_SEEN, TOLERATED_SECONDS, TOLERATED_SHARE
 

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 
-from django.conf import settings
 from django.http import FileResponse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -13,6 +12,7 @@ from analysis.paperwork.preregistration.design import design, exclusions
 from analysis.paperwork.preregistration.document import Heading, Part, ToFill, as_docx
 from analysis.paperwork.preregistration.inference import Analysis, hypotheses, measures, tests
 from analysis.paperwork.preregistration.sample_size import sample_size
+from humanlab_core import __version__
 from humanlab_core.phrases import counted
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
@@ -48,7 +48,7 @@ def draft(study: Study) -> Iterator[Part]:
     spec, materials = study.spec, materials_of(study)
     analysis = Analysis.of(spec, materials)
     yield (
-        f"A draft, written by humanlab {settings.VERSION} from the settings of the study "
+        f"A draft, written by humanlab {__version__} from the settings of the study "
         f"“{study.slug}” on {format_date(timezone.localdate(), 'j F Y')}."
     )
     yield ToFill(

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from humanlab import read_trials
-from humanlab_core.design import timeline
+from humanlab_core.steps import sequence
 from questionnaire.models import Block, Participant, StepRecord
 from tests.support.sitting import sit
 
@@ -64,7 +64,7 @@ def test_values_with_no_column_are_exported_and_words_only_on_request(
     study = make_study(rademacher=[])
     student = sit(study)
     assert not any("steps" in path for path in export(study).files)
-    place = timeline.steps(study.spec, "reduced").index(timeline.Step("filler", 0))
+    place = sequence.steps(study.spec, "reduced").index(sequence.Step("filler", 0))
     values = {"age": 21, "marks": [1, None], "said": "=Anna, è", "lists": [["Bo"]], "none": None}
     StepRecord.objects.create(participant=student, step=place, kind="filler", values=values)
     rows = export(study, descriptions=descriptions).table("steps")

@@ -7,8 +7,8 @@ from django.utils.html import escape
 from analysis.export.declarations import ABOUT_STUDENTS, ABOUT_THE_STUDY
 from humanlab_core.design.spec import PRESETS
 from humanlab_core.design.spec_parsing import parse_spec
-from humanlab_core.design.timeline import steps
 from humanlab_core.readers.own_materials import Uploads
+from humanlab_core.steps.sequence import steps
 from questionnaire.models import ConsentText, Picture
 from questionnaire.studies import editing
 from tests.conftest import SMALL_STUDY

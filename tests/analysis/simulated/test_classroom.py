@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from analysis.queries import trials_of
 from analysis.simulated import direct, simulate
-from humanlab_core.design.timeline import steps
 from humanlab_core.errors import InputError
 from humanlab_core.stats.estimation import estimates
+from humanlab_core.steps.sequence import steps
 from questionnaire.models import Block
 from questionnaire.seating import allocation
 

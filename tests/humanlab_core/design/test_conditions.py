@@ -9,9 +9,10 @@ from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.conditions import in_words
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
 from humanlab_core.design.materials import assemble_materials
-from humanlab_core.design.timeline import SIDES, minutes_needed
+from humanlab_core.design.timeline import SIDES
 from humanlab_core.errors import InputError
 from humanlab_core.readers.study_file import read_study_file, write_study_file
+from humanlab_core.steps.sequence import minutes_needed
 
 TWO = [{"name": "long"}, {"name": "short", "study_seconds": 20, "filler_questions": 0}]
 

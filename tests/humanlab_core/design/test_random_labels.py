@@ -10,9 +10,10 @@ from humanlab_core.design.draws import samples_of_draw, size_of_draw
 from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.random_labels import every_rotation, several_blocks
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.timeline import SIDES, minutes_needed, slots
+from humanlab_core.design.timeline import SIDES, slots
 from humanlab_core.learners.simulation import simulate_trials
 from humanlab_core.stats.estimation import estimates
+from humanlab_core.steps.sequence import minutes_needed
 
 
 def design(**keys):

@@ -1,7 +1,7 @@
 import pytest
 
 from humanlab_core.design.draws import samples_of_draw
-from humanlab_core.design.timeline import steps
+from humanlab_core.steps.sequence import steps
 from questionnaire.models import Block, Participant
 from questionnaire.preview.screens import preview_screens
 from questionnaire.steps.screens import render_screen

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from humanlab_core.design.timeline import Step
+from humanlab_core.steps.sequence import Step
 from questionnaire.accounts import audit
 from questionnaire.room.monitor import (
     DrawCount,

@@ -1,7 +1,14 @@
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from analysis.queries import attempts
 from humanlab import study_design
 from humanlab_core.errors import InputError
+from questionnaire.room import monitor
+from questionnaire.studies import revealing
+from tests.support.sitting import seat
 from tests.support.students import Student
 
 pytestmark = pytest.mark.both_databases
@@ -101,3 +108,15 @@ def number(**keys):
 def test_a_bad_question_is_refused_with_the_cause(keys, cause):
     with pytest.raises(InputError, match=cause):
         study_design(**keys)
+
+
+def test_one_who_stops_on_the_closing_questions_has_finished(at_the_end):
+    student, tomorrow = at_the_end.row, timezone.now() + timedelta(days=1)
+    study = student.study
+    assert monitor.headcount(study, tomorrow).finished == 1
+    assert attempts(study) == {student.pk: 1}
+    assert seat(study, tomorrow).seat != student.seat
+    revealing.reveal(study, by="test")
+    assert "left out of the results" not in at_the_end.reload().html
+    assert at_the_end.post(at_the_end.form() | {"answer_age": "21"}).step == "done"
+    assert at_the_end.row.finished_at == student.finished_at

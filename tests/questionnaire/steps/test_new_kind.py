@@ -11,6 +11,7 @@ import humanlab_core.steps
 from analysis.paperwork.pack_screens import chapters
 from analysis.simulated import simulate
 from humanlab_core.design import timeline
+from humanlab_core.steps import sequence
 from questionnaire.models import Participant
 from questionnaire.models.answers import StepRecord
 from tests.support.students import Student
@@ -84,12 +85,12 @@ def test_it_is_sat_stored_and_erased(study, add_mood, time_machine):
 
 
 def test_it_is_timed_previewed_and_shown_to_staff(study, add_mood, client, sign_in):
-    minutes = timeline.minutes_needed(study.spec)
+    minutes = sequence.minutes_needed(study.spec)
     add_mood()
-    assert timeline.minutes_needed(study.spec) == pytest.approx(minutes + 0.5)
+    assert sequence.minutes_needed(study.spec) == pytest.approx(minutes + 0.5)
     sign_in(study)
     assert "mood check" in client.get("/studies/small/preview/").text
-    page = [step.kind for step in timeline.steps(study.spec, "full")].index("mood") + 1
+    page = [step.kind for step in sequence.steps(study.spec, "full")].index("mood") + 1
     assert "How do you feel?" in client.get(f"/studies/small/preview/{page}/").text
     captions = [caption for chapter in chapters(study) for caption, _ in chapter.screens]
     assert sum("Mood check" in caption for caption in captions) == 1
