@@ -221,7 +221,8 @@ def analysis(study: Study) -> Iterator[str]:
             "wrong (Eq. 1), averaged over participants."
         )
     yield (
-        "Intervals are Wilson’s at 95%, on an effective sample size. A pooled estimate is the "
+        "Intervals are Wilson’s at 95%, on an effective sample size, or Clopper and Pearson’s "
+        "where that size is below 9. A pooled estimate is the "
         "plain mean of its cells; its interval treats each draw, or for random labels each "
         "participant, as one cluster, and is widened for skew."
     )

@@ -1,13 +1,12 @@
 """Each student's attention, and excluding by hand. Nothing says who is who, or who came when."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
+import pandas as pd
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, Sum
@@ -28,7 +27,8 @@ from analysis.student_totals import Blocks, seconds_a_sum, share_right, total
 from humanlab_core.figures import Figure, series_style
 from humanlab_core.figures.shares import share_chart, shares_in_words
 from humanlab_core.phrases import counted
-from humanlab_core.stats.averages import Average, averages
+from humanlab_core.stats.attention import LEAST, error_by_band, error_by_student
+from humanlab_core.stats.averages import Average
 from humanlab_core.steps.classify import one_by_one
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
@@ -37,9 +37,11 @@ from questionnaire.sql.snapshot import snapshot
 
 STUDENTS_A_PAGE = 50
 EVERYONE = series_style(4, "All tasks with a rule, both sides")
-FLAG_UNDER_ACCURACY = 0.5
-FLAG_UNDER_SECONDS = 1  # nobody reads, adds and types a two-digit sum in less
-FLAG_UNDER_ANSWER_SECONDS = 0.35  # nor looks at an item and chooses its group, time after time
+FLAGS = {
+    "accuracy": "Most sums wrong",
+    "seconds_a_sum": "Too fast",
+    "seconds_an_answer": "Taps too fast",
+}
 PLAIN_FIELDS = ("participant", "filler_seconds", "hidden_seconds", "sorted", "in_time")
 JSON_FIELDS = ("sums", "sum_answers")
 
@@ -59,12 +61,10 @@ class Attention(NamedTuple):
 
     @property
     def flags(self) -> list[str]:
-        signs = (
-            ("Most sums wrong", self.accuracy, FLAG_UNDER_ACCURACY),
-            ("Too fast", self.seconds_a_sum, FLAG_UNDER_SECONDS),
-            ("Taps too fast", self.seconds_an_answer, FLAG_UNDER_ANSWER_SECONDS),
-        )
-        return [sign for sign, value, least in signs if value is not None and value < least]
+        values = ((field, getattr(self, field)) for field in FLAGS)
+        return [
+            FLAGS[field] for field, value in values if value is not None and value < LEAST[field]
+        ]
 
 
 @dataclass(frozen=True)
@@ -158,21 +158,13 @@ def _by_what_is_shown(student: Attention) -> tuple[bool, float, float, float, st
 
 def _errors(study: Study) -> dict[int, float]:
     answers = answers_of(study)
-    blocks, (right, marked) = answers.blocks, answers.scores()
-    rows = (blocks["kind"] == "stability") & ~blocks["spoilt"] & ~blocks["late"] & (marked > 0)
-    students, of_row = np.unique(blocks["participant"][rows], return_inverse=True)
-    wrong, asked = (np.bincount(of_row, each[rows]) for each in (marked - right, marked))
-    return dict(zip(students.tolist(), (wrong / asked).tolist(), strict=True))
+    right, marked = answers.scores()
+    return error_by_student(pd.DataFrame(answers.blocks).assign(right=right, marked=marked))
 
 
 def error_by(sign: Sign, students: Sequence[Attention]) -> dict[str, Average]:
-    """For each band that holds someone. A draw has the weight of one: its students share probes."""
-    known = [s for s in students if s.error is not None and getattr(s, sign.field) is not None]
-    found = averages(
-        [student.error or 0 for student in known],
-        by=[bisect_right(sign.borders, getattr(student, sign.field)) for student in known],
-        over=[student.draw for student in known],
-    )
+    table = pd.DataFrame(students, columns=Attention._fields)
+    found = error_by_band(table, sign.field, sign.borders)
     return {sign.bands[band]: average for band, average in found.items()}
 
 

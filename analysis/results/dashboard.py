@@ -27,11 +27,13 @@ from humanlab_core.figures.captions import alt_text, caption
 from humanlab_core.figures.measures import figure_one, measure_panels
 from humanlab_core.figures.overview import overview
 from humanlab_core.learners.builtin import MACHINES
+from humanlab_core.phrases import listed
 from humanlab_core.reporting.group_summary import verdict_in_short
 from humanlab_core.reporting.summary import Summary
 from humanlab_core.stats.agreement import with_responses
 from humanlab_core.stats.estimation import Estimate, estimates
 from humanlab_core.stats.units import paired_students
+from humanlab_core.trials.table import Trials
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 
@@ -86,7 +88,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
         **findings_context(summary.results),
         **of_answers,
     }
-    note = "With excluded students; first finishers only." if put_back else ""
+    note = "With excluded students, in place of their replacements." if put_back else ""
     curves = _of_learner(study, learner, put_back) if learner and with_curves else None
     figures = _figures(
         spec,
@@ -106,11 +108,12 @@ def _worked_out(
     study: Study, put_back: bool, behind: Sequence[Study], versions: Sequence[str]
 ) -> tuple[Summary, Earlier | None, dict[str, Any]]:
     """`behind` are the earlier classes to show, and a change in their `versions` counts too."""
-    trials = trials_of(study).first_finishers() if put_back else trials_of(study)
+    trials = trials_of(study).with_excluded() if put_back else trials_of(study)
     context = {
         "paired": paired_students(trials.blocks),
         "answers": len(trials),
         "left_out": int((~trials.frame.included).sum()),
+        "why_left_out": _why_left_out(trials, put_back),
         **luck_context(trials),
         **structures_context(study, trials),
     }
@@ -118,11 +121,23 @@ def _worked_out(
     return summarise_conditions(trials, study), earlier, context
 
 
+def _why_left_out(trials: Trials, put_back: bool) -> str:
+    """Each answer is counted under the first reason that holds."""
+    rows = trials.frame.loc[~trials.frame.included, ["late", "spoilt"]]
+    late, spoilt = rows.late.sum(), (rows.spoilt & ~rows.late).sum()
+    reasons = {
+        "given after the reveal": late,
+        "given after a spoilt study time": spoilt,
+        "from replacements" if put_back else "from excluded students": len(rows) - late - spoilt,
+    }
+    return listed(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+
+
 @remembered()
 def _of_learner(study: Study, learner: str, put_back: bool) -> list[Estimate] | None:
     """None if it has answered nothing."""
     sitting = sit_learners(study, MACHINES.keys() & {learner}, study.machines.filter(name=learner))
-    trials = sitting.students.first_finishers() if put_back else sitting.students
+    trials = sitting.students.with_excluded() if put_back else sitting.students
     table = with_responses(trials, sitting.responses[learner])
     return estimates(table) if table else None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 
 from analysis.queries import INCLUDED, blocks_of
-from humanlab_core.phrases import counted
+from humanlab_core.phrases import counted, listed
 from questionnaire.models import Study
 
 
@@ -24,25 +24,30 @@ def why_empty(study: Study, live: bool = False) -> Reason:
         students=Count("participant", distinct=True),
         excluded=Count("participant", distinct=True, filter=Q(participant__excluded=True)),
         included=Count("pk", filter=INCLUDED),
+        with_late=Count("pk", filter=Q(late=True, participant__excluded=False)),
+        with_spoilt=Count("pk", filter=Q(spoilt=True, late=False, participant__excluded=False)),
     )
     if counts["included"]:
         text = "Some answers count, but not the ones that this page needs."
         return Reason("Too few answers", *_with_advice(study, live, text))
     if counts["students"]:
-        return _all_left_out(counts["students"], counts["excluded"])
+        return _all_left_out(counts)
     return Reason("No answers yet", *_nobody_answered(study, live))
 
 
-def _all_left_out(students: int, excluded: int) -> Reason:
+def _all_left_out(counts: dict[str, int]) -> Reason:
+    students, excluded = counts["students"], counts["excluded"]
+    reasons = {"with_spoilt": "had the study time spoilt", "with_late": "answered after the reveal"}
+    why = listed((text for key, text in reasons.items() if counts[key]), "or")
     if excluded == students:
         text = f"Every student who answered is excluded ({students:,} in all)."
     elif excluded:
         text = (
             f"Of the {counted(students, 'student')} who answered, {excluded:,} "
-            f"{'is' if excluded == 1 else 'are'} excluded, and the rest had the study time spoilt."
+            f"{'is' if excluded == 1 else 'are'} excluded, and the rest {why}."
         )
     else:
-        text = "The study time was spoilt in every task that was answered."
+        text = f"In every task that was answered, the student {why}."
     return Reason(
         "Every answer is left out",
         f"{text} Their answers are kept, and are in the export.",

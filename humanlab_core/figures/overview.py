@@ -8,6 +8,7 @@ from humanlab_core.figures.curves import NO_INTERVAL_KEY, faint_without_interval
 from humanlab_core.figures.measures import INTERVALS
 from humanlab_core.figures.rendering import Chart, Figure
 from humanlab_core.figures.style import INK, MUTED, SeriesStyle
+from humanlab_core.phrases import counted
 from humanlab_core.reporting.summary import Summary, percent, share_right
 
 WIDTH, ROW_HEIGHT = 290, 46
@@ -69,7 +70,7 @@ def _size_rows(summary: Summary) -> list[Row]:
     pools = [pool for pool in summary.results.pooled if pool.measure == "rademacher" and pool.n]
     return [
         Row(
-            replace(RANDOM_LABELS, label=f"{pool.n} examples"),
+            replace(RANDOM_LABELS, label=counted(pool.n or 0, "example")),
             share_right(pool.estimate),
             None if pool.low is None else share_right(pool.low),
             None if pool.high is None else share_right(pool.high),

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.phrases import listed
+from humanlab_core.phrases import counted, listed
 from humanlab_core.planner import forecasts
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stimuli.domains import LabelColumn
@@ -34,7 +34,7 @@ MAIN_QUESTIONS = (
         "which rule is hardest",
         forecasts.gap_between_rules,
         0.2,
-        "given a gap of {hundredths} mistakes in 100",
+        "given a gap of {mistakes} in 100",
         is_on_error=True,
     ),
     Question(
@@ -51,7 +51,7 @@ FURTHER_QUESTIONS = (
         "whether more examples mean fewer mistakes",
         forecasts.fall_in_error,
         0.1,
-        "given a fall of {hundredths} mistakes in 100",
+        "given a fall of {mistakes} in 100",
         is_on_error=True,
     ),
     Question(
@@ -89,15 +89,16 @@ def what_it_can_tell(spec: Spec, students: int) -> str:
     can = answered(spec, students)
     if not can:
         return (
-            f"With {students:,} students, this design cannot answer anything: "
+            f"With {counted(students, 'student')}, this design cannot answer anything: "
             "its results would be mostly chance."
         )
     told = []
     for question in can:
         value = max(question.forecast(spec, students), 0.01)
-        how_well = question.how_well.format(value=value, hundredths=round(100 * value))
+        mistakes = counted(round(100 * value), "mistake")
+        how_well = question.how_well.format(value=value, mistakes=mistakes)
         told.append(f"{question.text} ({how_well})")
-    sentence = f"With {students:,} students you can tell {listed(told)}."
+    sentence = f"With {counted(students, 'student')} you can tell {listed(told)}."
     if cannot := [question.text for question in foreseeable(spec) if question not in can]:
         sentence += f" Do not expect to tell {listed(cannot, 'or')}."
     return sentence

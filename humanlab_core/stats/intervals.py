@@ -1,7 +1,7 @@
 """95% intervals for the mean of a few bounded values. benchmarks/precision.py checks them."""
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from humanlab_core.arrays import Floats, Ints
 
@@ -10,6 +10,8 @@ Z = float(ndtri(0.975))
 PRIOR_SQUARES = 0.01
 # A sum of squares below this is rounding error: the units are equal.
 NO_SPREAD = 1e-18
+# Below this many units, Wilson's interval can cover as seldom as 84% of the time.
+SMALL_CELL = 9 - 1e-9  # less a rounding error, which a pool's count may have
 
 Bounds = tuple[Floats, Floats]
 Limits = Bounds | tuple[float, float]
@@ -40,6 +42,26 @@ def wilson(share: Floats, size: Ints | Floats) -> Bounds:
     return np.where(share > 0, low, 0), np.where(share < 1, high, 1)
 
 
+def clopper_pearson(share: Floats, size: Ints | Floats) -> Bounds:
+    """The exact 95% interval for a share p of k trials, which never covers less than 95%.
+
+    It runs from the 2.5% point of Beta(kp, k − kp + 1) to the 97.5% point of Beta(kp + 1, k − kp).
+
+    References
+    ----------
+    Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits illustrated
+    in the case of the binomial. Biometrika 26, 404–413. The example is from Newcombe (1998).
+
+    Examples
+    --------
+    >>> np.round(clopper_pearson(1 / 29, 29), 4).tolist()
+    [0.0009, 0.1776]
+    """
+    yes, no = share * size, (1 - share) * size
+    low, high = betaincinv(yes, no + 1, 0.025), betaincinv(yes + 1, no, 0.975)
+    return np.where(share > 0, low, 0), np.where(share < 1, high, 1)
+
+
 def interval(
     mean: Floats,
     squares: Floats,
@@ -54,7 +76,8 @@ def interval(
         k × max(1, (z/t)² × (k p (1 − p) range² + 0.01) / (k s² + 0.01)),
 
     where s² is the units' variance and t is Student's, at `df` degrees of freedom, by default
-    k − 1. Units that are all 0 or 1 get Wilson's own interval.
+    k − 1. Units that are all 0 or 1 get Wilson's own interval. Where that size is below 9,
+    `clopper_pearson` takes Wilson's place.
 
     A few units may agree by luck, and then s² is far too small. So the interval also holds what
     the mean would be with u more units at either limit, (k × mean + u × limit) / (k + u). Here
@@ -79,7 +102,7 @@ def interval(
     >>> np.round(interval(2 / 3, 0, 4, (0, 2)), 2).tolist()
     [0.34, 1.32]
     """
-    bounds = _effective_wilson(mean, squares, count, limits, df, PRIOR_SQUARES)
+    bounds = _at_effective_size(mean, squares, count, limits, df, PRIOR_SQUARES)
     return _with_unseen_units(bounds, mean, squares, count, limits, unseen=1)
 
 
@@ -94,7 +117,8 @@ def difference_interval(
     """As `interval`, for a difference that is near 0 in most draws and far above it in a few.
 
     A small cell may hold none of those few. For the upper limit, `step` (1 / the number of
-    probes) therefore takes the place of 0.01, and of the one further unit.
+    probes) therefore takes the place of 0.01, and of the one further unit. With fewer than 9
+    units, it does so for the lower limit too.
 
     Examples
     --------
@@ -103,9 +127,10 @@ def difference_interval(
     >>> np.round(difference_interval(0.02, 0.03, 11, (-0.5, 1), step=1 / 10), 2).tolist()
     [-0.02, 0.1]
     """
-    low, high = _effective_wilson(mean, squares, count, limits, df, PRIOR_SQUARES)
-    _, higher = _effective_wilson(mean, squares, count, limits, df, np.maximum(step, PRIOR_SQUARES))
-    bounds = low, np.maximum(high, higher)
+    low, high = _at_effective_size(mean, squares, count, limits, df, PRIOR_SQUARES)
+    prior = np.maximum(step, PRIOR_SQUARES)
+    lower, higher = _at_effective_size(mean, squares, count, limits, df, prior)
+    bounds = np.where(count < SMALL_CELL, np.minimum(low, lower), low), np.maximum(high, higher)
     return _with_unseen_units(bounds, mean, squares, count, limits, unseen=0)
 
 
@@ -131,7 +156,7 @@ def allow_for_skew(bounds: Bounds, lean: Floats, limits: Limits) -> Bounds:
     return np.maximum(low, limits[0]), np.minimum(high, limits[1])
 
 
-def _effective_wilson(
+def _at_effective_size(
     mean: Floats,
     squares: Floats,
     count: Ints | Floats,
@@ -144,7 +169,8 @@ def _effective_wilson(
     seen = squares * count / df + prior
     binomial = span**2 * count * share * (1 - share) + prior
     efficiency = binomial / seen * (Z / stdtrit(df, 0.975)) ** 2
-    low, high = wilson(share, np.maximum(efficiency, 1.0) * count)
+    size = np.maximum(efficiency, 1.0) * count
+    low, high = np.where(size < SMALL_CELL, clopper_pearson(share, size), wilson(share, size))
     return least + span * low, least + span * high
 
 
@@ -156,7 +182,7 @@ def _with_unseen_units(
     limits: Limits,
     unseen: float,
 ) -> Bounds:
-    # At a limit, equal units already have Wilson's own interval.
+    # At a limit, equal units already have the interval of a share.
     equal = (squares < NO_SPREAD) & (limits[0] < mean) & (mean < limits[1])
     more = np.where(equal, Z**2, unseen)
     low, high = (mean + (limit - mean) * more / (count + more) for limit in limits)

@@ -99,7 +99,8 @@ def measures(analysis: Analysis) -> Iterator[Part]:
     ]
     yield Table({"Measure": 3, "Meaning": 7, "Mean over": 2}, rows)
     yield (
-        "Intervals are Wilson’s at 95%, on an effective sample size. Those of pooled estimates "
+        "Intervals are Wilson’s at 95%, on an effective sample size, or Clopper and Pearson’s "
+        "where that size is below 9. Those of pooled estimates "
         "treat each draw, or for random labels each student, as one cluster."
     )
 

@@ -9,6 +9,7 @@ from django.utils.html import strip_tags
 
 from questionnaire.accounts import audit
 from questionnaire.seating.withdrawal import withdraw
+from questionnaire.studies.revealing import reveal
 from tests.support.sitting import move, sit, untidy_class
 from tests.support.students import Student
 
@@ -55,7 +56,7 @@ def test_with_no_data_every_page_says_what_to_do(make_study, read, state, advice
     ("students", "reason"),
     [
         ([{"right_sums": False}] * 2, "Every student who answered is excluded (2 in all)"),
-        ([{"spoilt": True}], "The study time was spoilt in every task"),
+        ([{"spoilt": True}], "the student had the study time spoilt"),
         (
             [{"right_sums": False}, {"spoilt": True}],
             "Of the 2 students who answered, 1 is excluded",
@@ -153,7 +154,7 @@ def test_the_dashboard_shows_the_answers_and_follows_a_withdrawal(make_study, re
     sit(study, until="filler")
     words = read(study, CURVES)
     assert "Joined 3 Finished 2 Paired 2" in words
-    assert words.count("1.00 0.21 to 1.00; 1 draw") == 2  # stability and error, by Wilson
+    assert words.count("1.00 0.03 to 1.00; 1 draw") == 2  # stability and error
     assert "no data" in words
     assert "floor" not in words
     assert "No draw has answers" not in words
@@ -179,10 +180,24 @@ def test_the_switch_puts_an_excluded_student_in_their_replacements_place(make_st
     assert "With them" not in read(study)
     Student(study).finish(right=False, right_sums=False)
     Student(study).finish()
-    assert "1.00 0.21" not in read(study)
+    assert "1.00 0.03" not in read(study)
     put_back = read(study, "?excluded=in")
-    assert put_back.count("1.00 0.21") == 2
-    assert "first finishers only" in put_back
+    assert put_back.count("1.00 0.03") == 2
+    assert "from replacements" in put_back
+
+
+def test_after_the_reveal_late_answers_are_called_late_and_nobody_drops_out_of_with_them(
+    make_study, read
+):
+    study = make_study(tasks=["SSS", "SWD"], rademacher=[], min_filler_accuracy=0.5)
+    Student(study).finish(right=False, right_sums=False)
+    halfway = [sit(study, until="describe") for _ in range(3)]
+    reveal(study, by="test")
+    for student in halfway:
+        move(student, "done")
+    without, put_back = read(study), read(study, "?excluded=in")
+    assert "left out: 3 given after the reveal and 2 from excluded students." in without
+    assert "3 of 8 answers are left out: 3 given after the reveal." in put_back
 
 
 def test_a_download_is_the_figure_on_the_page(make_study, read, client):

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom, multinomial
 
 from humanlab_core.stats.estimation import estimates
-from humanlab_core.stats.intervals import interval
+from humanlab_core.stats.intervals import difference_interval, interval
 from humanlab_core.stats.measures import MEASURES
 
 
@@ -24,6 +24,23 @@ def test_zeros_and_ones_get_wilsons_interval(table, wrong, draws, low, high):
         table({"draw": k, "response": -1 if k < wrong else 1} for k in range(draws))
     )
     assert (cell.low, cell.high) == pytest.approx((low, high), abs=5e-5)
+
+
+@pytest.mark.parametrize("draws", range(1, 9))
+def test_a_few_zeros_and_ones_are_covered_at_every_true_share(draws):
+    share, truths = np.arange(draws + 1) / draws, np.linspace(0.005, 0.995, 199)[:, None]
+    low, high = interval(share, draws * share * (1 - share), np.array(draws), (0, 1))
+    chances = binom.pmf(range(draws + 1), draws, truths)
+    assert (chances * ((low <= truths) & (truths <= high))).sum(axis=1).min() >= 0.95
+
+
+@pytest.mark.parametrize("draws", [3, 4, 6])
+def test_the_gap_of_a_few_guessers_with_one_probe_is_covered(draws):
+    rng = np.random.default_rng(0)
+    gaps = rng.integers(2, size=(4000, draws)) - rng.binomial(25, 0.5, (4000, draws)) / 25
+    count, step = np.array(draws), np.array(1.0)
+    low, high = difference_interval(gaps.mean(1), draws * gaps.var(1), count, (-1, 1), step)
+    assert np.mean((low <= 0) & (high >= 0)) > 0.93
 
 
 def test_one_draw_of_several_probes_has_no_interval(table):
