@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from analysis.own_result.class_scores import class_scores
 from analysis.own_result.pair import Answered, blocks_of_pair
-from analysis.own_result.standing import Standing, class_scores
 from humanlab_core.design.draws import kinds_by_task
+from humanlab_core.stats.standing import Standing
 from questionnaire.models import Participant
 from questionnaire.studies.rule_wording import TRANSLATED
 from questionnaire.studies.stored_materials import materials_of
@@ -47,7 +48,8 @@ class TaskResult:
     spoilt: bool
     parts: list[list[Pile]]  # for each block, by true group
     unlabelled: list[Pile]  # the probes with no true label, by the student's answer
-    standing: Standing | None
+    class_percent: int | None
+    standing: Standing | None  # only if all of their answers count
     comparison: Comparison | None
 
     @property
@@ -66,6 +68,12 @@ def results_of(student: Participant) -> list[TaskResult]:
         first, sides = blocks[0], TRANSLATED.sides(materials, task, kinds.get(task)) or ()
         # In the pilot design a student is their own partner.
         other = blocks[1] if len(blocks) > 1 else partners.get(task)
+        late, spoilt = any(b.late for b in blocks), any(b.spoilt for b in blocks)
+        class_percent = standing = None
+        if marks and (of_class := scores.get(task)):
+            class_percent = round(100 * of_class.share)
+            if not (late or spoilt):
+                standing = of_class.standing(student.pk, sum(marks) / len(marks))
         result = TaskResult(
             name=task,
             heading=TRANSLATED.title(materials.tasks[task]),
@@ -74,11 +82,12 @@ def results_of(student: Participant) -> list[TaskResult]:
             descriptions=[block.description for block in blocks if block.description],
             right=sum(marks),
             asked=len(marks),
-            late=any(block.late for block in blocks),
-            spoilt=any(block.spoilt for block in blocks),
+            late=late,
+            spoilt=spoilt,
             parts=[piles(block, block.questions["labels"]) for block in blocks],
             unlabelled=unlabelled(blocks[-1]),
-            standing=scores[task].standing(student.pk, sum(marks) / len(marks)) if marks else None,
+            class_percent=class_percent,
+            standing=standing,
             comparison=compare(first, other) if sides and other else None,
         )
         results.append(result)

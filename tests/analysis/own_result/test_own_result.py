@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from django.test import Client
 
-from analysis.own_result import standing
-from analysis.own_result.standing import Scores
+from analysis.own_result import class_scores
 from humanlab_core.design.rule_wording import ENGLISH
 from humanlab_core.design.spec import PRESETS
 from humanlab_core.design.spec_parsing import parse_spec
@@ -39,6 +38,10 @@ def by_hand(student):
         pairs = zip(block.questions["labels"], block.responses, strict=True)
         totals.setdefault(block.task, []).extend(label == response for label, response in pairs)
     return [(task, sum(rights), len(rights)) for task, rights in totals.items()]
+
+
+def class_percent(student):
+    return int(re.search(r'The class</span><progress value="(\d+)', page_of(student))[1])
 
 
 def differing(html):
@@ -127,17 +130,15 @@ def test_one_who_leaves_goes_from_the_partner_s_page_and_the_class(make_study, l
     revealing.reveal(study, by=BY)
     shares = [by_hand(student)[0][1] / 10 for student in students]
 
-    def class_percent():
-        return int(re.search(r'The class</span><progress value="(\d+)', page_of(students[0]))[1])
-
     assert differing(page_of(students[0]))
-    assert class_percent() == round(100 * np.mean(shares))
+    assert class_percent(students[0]) == round(100 * np.mean(shares))
     if leaves_by == "withdrawal":
         withdrawal.withdraw(study, [students[1].pk], by=BY)
     else:
         exclusion.exclude(study, [students[1].pk], exclusion.Reason.OTHER, by=BY)
     assert not differing(page_of(students[0]))
-    assert class_percent() == round(100 * np.mean(np.delete(shares, 1))) != 100 * np.mean(shares)
+    # The class's score is over whole pairs, so the partner goes from it too.
+    assert class_percent(students[0]) == round(100 * np.mean(shares[2:])) != 100 * np.mean(shares)
     withdrawal.withdraw(study, [students[5].pk], by=BY)
     assert "The class" not in page_of(students[0])  # four are too few
 
@@ -179,16 +180,22 @@ def test_the_class_is_read_once_however_many_phones_ask(make_study, monkeypatch)
     students = [sit(study, seed) for seed in range(3)]
     revealing.reveal(study, by=BY)
     page_of(students[0])
-    monkeypatch.setattr(standing, "answers_of", None)  # a second reading would fail
+    monkeypatch.setattr(class_scores, "answers_of", None)  # a second reading would fail
     assert all(shown(page_of(student)) for student in students)
 
 
-def test_the_last_is_told_no_more_than_the_rest_of_the_lowest_third():
-    scores = Scores(np.arange(10), np.arange(10) / 10)
-    found = [scores.standing(student, student / 10) for student in range(10)]
-    assert [each.band for each in found] == ["lower"] * 3 + ["middle"] * 2 + ["upper"] * 5
-    assert (found[8].percent_beaten, found[8].class_percent) == (88, 45)
-    assert Scores(np.arange(5), np.ones(5)).standing(0, 1).band == "middle"
+def test_phones_follow_exclusions_whose_count_and_sum_of_ids_are_the_same(make_study):
+    study = make_study(probes=20, rademacher=[])
+    students = [sit(study, seed) for seed in range(10)]
+    ids = [student.pk for student in students]
+    assert ids[0] + ids[5] == ids[2] + ids[3]
+    revealing.reveal(study, by=BY)
+    for left_out, of_pairs in ([0, 5], [2, 3, 6, 7, 8, 9]), ([2, 3], [0, 1, 4, 5, 6, 7, 8, 9]):
+        Participant.objects.update(excluded=False)
+        Participant.objects.filter(pk__in=[ids[each] for each in left_out]).update(excluded=True)
+        shares = [by_hand(students[each])[0][1] / 20 for each in of_pairs]
+        assert class_percent(students[9]) == pytest.approx(100 * np.mean(shares), abs=0.5)
+        assert bool(differing(page_of(students[1]))) == (0 not in left_out)
 
 
 def test_one_still_answering_is_told_and_can_look_and_then_finish(make_study):
@@ -235,7 +242,7 @@ def test_nobody_is_asked_to_keep_a_secret_that_is_out(make_study):
 
 
 def test_a_setting_shows_the_result_at_the_end_of_each_sitting(make_study, monkeypatch):
-    monkeypatch.setattr(standing, "FRESH_SECONDS", 1e-6)
+    monkeypatch.setattr(class_scores, "FRESH_SECONDS", 1e-6)
     study = make_study(result_at_end=True)
     assert "may pass them on" in opening.warnings(study)[0]
     student = Student(study).go_to("describe")

@@ -1,0 +1,67 @@
+"""The class's scores, for its phones. A whole hall asks at once, so the class is read once."""
+
+import time
+from typing import NamedTuple
+
+from django.db.models import Count, Max
+
+from analysis.queries import answers_of, trials_from
+from analysis.results.changes import remembered
+from analysis.results.shown import shown_scores
+from humanlab_core.stats.standing import Standing, standing
+from questionnaire.models import Study
+
+FRESH_SECONDS = 10  # how old the class's scores may be while answers are still coming in
+
+
+class ClassScore(NamedTuple):
+    """In one task: the share right that the slides give, and each student's own, by their id."""
+
+    share: float
+    of_students: dict[int, float]
+
+    def standing(self, student: int, share: float) -> Standing:
+        return standing(
+            share, [each for other, each in self.of_students.items() if other != student]
+        )
+
+
+def _version(study: Study) -> object:
+    """It reads no block, since every phone asks for it.
+
+    After the first reveal no new answer counts, so only a withdrawal or an exclusion matters.
+    Ids only rise, so whoever leaves or joins changes the students' count or their highest id.
+    """
+    moment = study.first_revealed_at or time.time() // FRESH_SECONDS
+    excluded = study.participants.filter(excluded=True).order_by("pk").values_list("pk")
+    students = study.participants.aggregate(Count("pk"), Max("pk"))
+    return study.revision, moment, students, list(excluded)
+
+
+@remembered(_version)
+def class_scores(study: Study) -> dict[str, ClassScore]:
+    """By task, for those whose score the class may see."""
+    # These are slow to import, and students' other pages need none of them.
+    import pandas as pd
+
+    from humanlab_core.reporting.summary import share_right
+    from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
+    from humanlab_core.stats.pooling import pooled
+
+    answers = answers_of(study)
+    shown = shown_scores(study, pooled(trials_from(study, answers)))
+    right, marked = answers.scores()
+    blocks = pd.DataFrame(answers.blocks).assign(right=right, marked=marked)
+    blocks = blocks[blocks.included & (blocks.kind != "recall") & (blocks.marked > 0)]
+    scores = {}
+    for task in study.spec.used_tasks:
+        if error := shown.get(("error_both", task, None)):
+            share = 1 - error.estimate
+        elif complexity := shown.get(("rademacher", task, None)):
+            share = share_right(complexity.estimate)
+        else:
+            continue
+        students = blocks[blocks.task == task].groupby("participant")[["right", "marked"]].sum()
+        if len(students) >= FEWEST_IN_A_CLASS:
+            scores[task] = ClassScore(share, (students.right / students.marked).to_dict())
+    return scores
