@@ -8,4 +8,7 @@ from humanlab_core.trials.table import Trials
 
 def luck_context(trials: Trials) -> dict[str, Any]:
     luck = lucky_student(trials)
-    return {"luck": luck, "percent": 100 * luck.chance} if luck else {}
+    if luck:
+        return {"luck": luck, "percent": 100 * luck.chance}
+    blocks = trials.blocks
+    return {"probes_have_no_labels": (blocks.included & (blocks.kind == "stability")).any()}

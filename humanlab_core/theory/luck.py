@@ -19,6 +19,7 @@ class Luck:
     best_by_guessing: float  # the mean, over classes of guessers
     guessers_at_best: float  # how many guessers reach `best`, on average
     chance: float  # that at least one does
+    chance_of_as_many: float  # that `students_at_best` or more do
 
 
 def lucky_student(trials: Trials) -> Luck | None:
@@ -34,13 +35,15 @@ def lucky_student(trials: Trials) -> Luck | None:
     questions = int(everyone.marked.max())
     scores = questions - everyone.wrong[everyone.marked == questions]
     students, best = len(scores), int(scores.max())
+    at_best, one_guesser = int((scores == best).sum()), binomial_tail(best, questions)
     return Luck(
         students=students,
         questions=questions,
         left_out=len(everyone) - students,
         best=best,
-        students_at_best=int((scores == best).sum()),
+        students_at_best=at_best,
         best_by_guessing=expected_best_score(students, questions),
-        guessers_at_best=students * binomial_tail(best, questions),
+        guessers_at_best=students * one_guesser,
         chance=best_score_chance(students, questions, best),
+        chance_of_as_many=binomial_tail(at_best, students, one_guesser),
     )

@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from math import inf
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from humanlab_core.design.origins import design_differences, unlike_items
+from humanlab_core.design.rule_wording import definition
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import listed
-from humanlab_core.stimuli.domains import Kinds, LabelColumn, Range
 from humanlab_core.trials.overlap import repeated_studies
 from humanlab_core.trials.table import Trials, in_order, named
 
@@ -154,9 +153,9 @@ def _definitions(parts: Sequence[Trials], titles: list[str]) -> dict[str, Task]:
             first, first_title = found.setdefault(name, (task, title))
             if _rule(first) != _rule(task):
                 raise InputError(
-                    f"The task {name} has two different rules: {_worded(first)} in {first_title}, "
-                    f"and {_worded(task)} in {title}. Analyse each by itself, or rename the task "
-                    "in one trials table."
+                    f"The task {name} has two different rules. In {first_title}: "
+                    f"{definition(first)}. In {title}: {definition(task)}. Analyse each by "
+                    "itself, or rename the task in one trials table."
                 )
     return {name: task for name, (task, _) in found.items()}
 
@@ -164,21 +163,6 @@ def _definitions(parts: Sequence[Trials], titles: list[str]) -> dict[str, Task]:
 def _rule(task: Task) -> tuple[object, ...]:
     # "The longer half of the words" is one rule, wherever a study's own words put the border.
     return task.domain, TASKS.get(task.name, task).rule if task.difficulty else task.rule
-
-
-def _worded(task: Task) -> str:
-    rule = task.rule
-    if rule is None:
-        return f"{task.domain} with random labels"
-    if isinstance(rule, Kinds):
-        return f"{task.domain} of the kinds {listed(rule.kinds)}"
-    if isinstance(rule, LabelColumn):
-        return f"{task.domain} labelled by the column {rule.column}"
-    if not isinstance(rule, Range):
-        return f"{task.domain} in the upper half of {rule.attribute}"
-    ends = (("from", rule.low), ("up to", rule.high))
-    bounds = " ".join(f"{word} {end:.15g}" for word, end in ends if abs(end) < inf)
-    return f"{task.domain} with {rule.attribute} {bounds}"
 
 
 def _refuse_repeats(

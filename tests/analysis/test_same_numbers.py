@@ -19,7 +19,9 @@ def test_the_dashboard_the_slides_the_phones_and_the_export_agree(
     study = make_study(preset="class", tasks=["SSS", "SWD"], sizes=[4, 10])
     untidy_class(study, 19)
     student, slow = sit(study, 20), sit(study, 21, until="ready")
-    exclusion.exclude(study, [study.participants.earliest("pk").pk], "other", by="test")
+    exclusion.exclude(
+        study, [study.participants.earliest("pk").pk], exclusion.Reason.OTHER, by="test"
+    )
     slides = slide_texts(study)
     move(slow, "done")
 

@@ -1,3 +1,4 @@
+from analysis.simulated import simulate
 from tests.support.students import Student
 
 
@@ -15,3 +16,13 @@ def test_the_best_student_stands_beside_the_best_guesser(make_study, sign_in, cl
         "could well",
     ):
         assert shown in html
+
+
+def test_a_score_that_many_reached_is_not_put_down_to_guessing(make_study, sign_in, client):
+    study = make_study(probes=4, rademacher=[], rehearsal=True)
+    simulate(study, 10, "oracle")
+    sign_in(study)
+    html = client.get("/studies/small/").text
+    assert "10 students reached it, where guessing gives 0.6" in html
+    assert "so many would rarely" in html
+    assert "could well" not in html

@@ -127,7 +127,7 @@ def test_a_name_has_one_rule(table):
         return replace(table([{"task": task.name}]), tasks={task.name: task}).of_study(study)
 
     big = Task("BIG", "Big", "numbers", Range("value", low=100))
-    with pytest.raises(InputError, match=r"BIG has two.*value from 100 in a, and.*from 150 in b"):
+    with pytest.raises(InputError, match=r"BIG has two.*In a: .*100 or more. In b: .*150 or more"):
         combine([defining("a", big), defining("b", replace(big, rule=Range("value", low=150)))])
     retitled = combine(
         [table([{"task": "BIG"}]), defining("b", big), defining("c", replace(big, title="Large"))]
