@@ -196,7 +196,7 @@ COLUMNS = {
         "Study time without the examples on the page: lost to the network, the server or a "
         "closed page. Empty if unknown.",
     ),
-    "finished": Column("boolean", "The student answered every block."),
+    "finished": Column("boolean", "The student answered every block, before any reveal."),
     "steps_done": Column("integer", "How many steps the student ended, after consent."),
     "sums_answered": Column("integer", "How many sums the student answered."),
     "filler_accuracy": Column("number", "The share of those that were right, from 0 to 1."),

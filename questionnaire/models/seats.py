@@ -65,7 +65,7 @@ class Participant(models.Model):
     step_started_at = models.DateTimeField()
     draft = models.JSONField(null=True)  # unsent taps on that step; see steps/drafts.py
     silent_since = models.DateTimeField()  # the last answer, or the end of a running study clock
-    finished_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)  # on leaving the last block
     late = models.BooleanField(default=False)  # had not finished when the rules were first shown
     instructions_seconds = models.FloatField(null=True)
     wrong_tries = models.PositiveIntegerField(default=0)  # at the check of understanding

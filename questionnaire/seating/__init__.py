@@ -1,1 +1,1 @@
-"""How students come and go: consent, seats, recruiters and withdrawal."""
+"""How students come and go: consent, seats, recruiters, withdrawal and erasure."""

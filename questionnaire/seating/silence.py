@@ -56,7 +56,7 @@ def discount_closed_time(study: Study, now: datetime) -> None:
 
 
 def time_to_begin(spec: Spec) -> timedelta:
-    """The same in every condition, or those with more to read would draw more newcomers."""
+    """The same in every condition. Otherwise one with more to read would lose more seats."""
     texts = [spec.instructions, *(each.get("instructions", "") for each in spec.conditions)]
     return TIME_TO_BEGIN + timedelta(seconds=max(map(len, texts)) / SLOW_LETTERS_A_SECOND)
 

@@ -1,4 +1,4 @@
-"""What a request shows about study time that the student went without the examples."""
+"""Noticing, from a request, study time during which the examples were not on the page."""
 
 from datetime import UTC, datetime
 
@@ -17,7 +17,7 @@ def note_missed_examples(request: HttpRequest, position: Position, now: datetime
         return
     if not position.step.on_the_clock:
         if position.has_studied():
-            note_late_word(request, position)
+            note_late_report(request, position)
     elif start_was_repeated(request, position):
         note_gap(position, started_at, now)
     elif block.study_lost_seconds is None:
@@ -42,8 +42,8 @@ def note_gap(position: Position, since: datetime, until: datetime) -> None:
     progress.amend_block(position, changes)
 
 
-def note_late_word(request: HttpRequest, position: Position) -> None:
-    """A page's news of the examples may come after another request has stopped their clock."""
+def note_late_report(request: HttpRequest, position: Position) -> None:
+    """A page's report of the study time may come after another request has stopped the clock."""
     block, spec = position.block, position.spec
     assert block
     if request.POST.get("step") == str(clock_index(position)):
