@@ -25,6 +25,8 @@ from humanlab_core.trials.table import Trials, build_trials, named
 STABILITY, RADEMACHER, RECALL = map(KINDS.index, ("stability", "rademacher", "recall"))
 FULL = SIDES.index("full")
 
+Columns = dict[str, Any]
+
 
 class Blocks(NamedTuple):
     """The blocks of one task: who sits each, in which draw, on which side and at which n."""
@@ -52,9 +54,34 @@ def simulate_trials(
     >>> simulate_trials(spec, 307, "noisy", seed=1).simulated
     True
     """
+    materials = materials or assemble_materials(spec)
+    return _as_trials(spec, materials, _answers(spec, students, learner, seed, materials))
+
+
+def simulate_studies(
+    spec: Spec,
+    students: int,
+    learner: str | Learner,
+    seeds: Sequence[Sequence[int]],
+    materials: Materials,
+) -> Trials:
+    """What `simulate_trials` gives for each seed, as the studies of one table."""
+    studies = [_answers(spec, students, learner, seed, materials) for seed in seeds]
+    study = np.repeat(range(len(seeds)), [len(each["kind"]) for each in studies])
+    names = [f"{number:06}" for number in range(len(seeds))]  # which sort as the seeds stand
+    return _as_trials(spec, materials, _end_to_end(studies) | {"study": named(study, names)})
+
+
+def _answers(
+    spec: Spec,
+    students: int,
+    learner: str | Learner,
+    seed: int | Sequence[int],
+    materials: Materials,
+) -> Columns:
+    """The table's columns, with each name as its position in the list that `_as_trials` has."""
     if students < 1:
         raise InputError(f"Simulate at least 1 student, not {students}.")
-    materials = materials or assemble_materials(spec)
     rng = np.random.default_rng(seed)
     conditions, sizes = _cells_of_draws(spec, -(-students // len(seats_of_a_draw(spec))), rng)
     traits = random_traits(students, rng)
@@ -79,11 +106,21 @@ def simulate_trials(
                 "response": classify(learner, batch, rng)[block, probe],
             }
         )
-    columns: dict[str, Any] = {key: np.concatenate([p[key] for p in parts]) for key in parts[0]}
-    for column, names in ("kind", KINDS), ("task", tasks), ("side", SIDES):
-        columns[column] = named(columns[column], names)
+    columns = _end_to_end(parts)
     if spec.conditions:
-        columns["condition"] = named(conditions[columns["draw"]], spec.condition_names)
+        columns["condition"] = conditions[columns["draw"]]
+    return columns
+
+
+def _end_to_end(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _as_trials(spec: Spec, materials: Materials, columns: Columns) -> Trials:
+    names: dict[str, Sequence[str]] = {"kind": KINDS, "task": list(materials.tasks), "side": SIDES}
+    if spec.conditions:
+        names["condition"] = spec.condition_names
+    columns = columns | {column: named(columns[column], own) for column, own in names.items()}
     return build_trials(columns, materials.tasks, simulated=True, both_sides=spec.tests_both_sides)
 
 

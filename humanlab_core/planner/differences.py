@@ -16,7 +16,6 @@ from humanlab_core.planner.simulations import Budget, Simulations
 from humanlab_core.stats.contrasts import TESTED, corrected_confidence, difference
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled, pooled_from
-from humanlab_core.stats.units import units_of
 
 POWER = 0.8
 WORK = 1_500_000
@@ -100,9 +99,9 @@ def _overall(
     simulations: Simulations, budget: Budget, measures: list[str]
 ) -> dict[str, list[Pooled]]:
     found = defaultdict(list)
-    for trials in simulations.studies(budget):
-        units = units_of(trials)
-        for pool in pooled_from(units[units.measure.isin(measures)], trials.blocks):
+    for study in simulations.studies(budget):
+        units = study.units
+        for pool in pooled_from(units[units.measure.isin(measures)], study.blocks):
             if pool.task is None and pool.n is None:
                 found[pool.measure].append(pool)
     return found

@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 
 from humanlab_core.planner.simulations import Budget, Simulations
 from humanlab_core.reporting.claims import CLAIMS, Claim
-from humanlab_core.reporting.findings import Finding, findings
+from humanlab_core.reporting.findings import Finding, findings_from
 from humanlab_core.stats.predictions import Correlation
 
 WORK = 1_700_000
@@ -40,7 +40,8 @@ class Power:
 def powers(simulations: Simulations, students: int) -> tuple[list[Power], Budget]:
     budget = simulations.budget(students, WORK, FEWEST_STUDIES)
     found = [
-        {each.key: each for each in findings(trials)} for trials in simulations.studies(budget)
+        {each.key: each for each in findings_from(study.units, study.table)}
+        for study in simulations.studies(budget)
     ]
     shrink = sqrt(budget.students / students)
     return [

@@ -8,9 +8,9 @@ from math import ceil, inf, sqrt
 from statistics import fmean
 
 from humanlab_core.planner.simulations import Budget, Simulations
-from humanlab_core.stats.estimation import Estimate, estimates
+from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.measures import MEASURES
-from humanlab_core.stats.pooling import Pooled, pooled
+from humanlab_core.stats.pooling import Pooled, pooled_from
 
 WORK = 150_000
 SEARCH_STEPS = 5
@@ -51,8 +51,8 @@ def pooled_precision(simulations: Simulations, students: int) -> list[Precision]
     """As `precision`, for one task pooled over its sizes. `units` counts its clusters."""
     budget = simulations.budget(students, WORK, 1)
     pools = defaultdict(list)
-    for trials in simulations.studies(budget):
-        for pool in pooled(trials):
+    for study in simulations.studies(budget):
+        for pool in pooled_from(study.units, study.blocks):
             if pool.task and not pool.missing:
                 pools[pool.measure].append(pool)
     summed = (_summed_up(pools[name], budget.studies) for name in MEASURES if name in pools)
@@ -67,8 +67,8 @@ def _scaled(of: Precision, growth: float) -> Precision:
 
 def _simulated(simulations: Simulations, budget: Budget) -> list[Precision]:
     cells = defaultdict(list)
-    for trials in simulations.studies(budget):
-        for cell in estimates(trials):
+    for study in simulations.studies(budget):
+        for cell in estimates_from(study.units):
             cells[cell.measure].append(cell)
     cells_a_task = budget.studies * len(simulations.spec.sizes)
     return [_summed_up(cells[name], cells_a_task) for name in MEASURES if name in cells]

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+import pandas as pd
+
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import task_of_side
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import seats_of_a_draw, slots
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import LEARNERS, Learner
-from humanlab_core.learners.simulation import simulate_trials
+from humanlab_core.learners.simulation import simulate_studies
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
 # Work is counted in answers; one takes about a microsecond to simulate and analyse.
@@ -38,6 +41,19 @@ class Budget:
 
     students: int
     studies: int
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """One of the studies in `table`."""
+
+    name: str
+    units: pd.DataFrame
+    table: Trials
+
+    @property
+    def blocks(self) -> pd.DataFrame:
+        return self.table.blocks[self.table.blocks.study == self.name]
 
 
 @dataclass(frozen=True)
@@ -65,10 +81,17 @@ class Simulations:
             )
         return Budget(size, max(1, int(work / (overhead + size * self.work_a_student))))
 
-    def studies(self, budget: Budget) -> Iterator[Trials]:
-        for number in range(budget.studies):
-            seed = (self.seed, number)
-            yield simulate_trials(self.spec, budget.students, self.learner, seed, self.materials)
+    def studies(self, budget: Budget) -> Iterator[Simulated]:
+        """Many small studies share a table, since pandas takes milliseconds over any table."""
+        at_once = max(1, int(MOST_WORK_A_STUDY / (budget.students * self.work_a_student)))
+        for first in range(0, budget.studies, at_once):
+            seeds = [(self.seed, number) for number in range(budget.studies)[first:][:at_once]]
+            table = simulate_studies(
+                self.spec, budget.students, self.learner, seeds, self.materials
+            )
+            units = units_of(table)
+            for name in table.study_names:
+                yield Simulated(name, units[units.study == name], table)
 
     @cached_property
     def work_a_student(self) -> float:

@@ -25,7 +25,7 @@ class FactorEffect:
 
     def effect(self, units: UnitsByMeasure, tasks: Mapping[str, Task]) -> Effect:
         measured = units[self.measure]
-        names, strata = measured.task.cat.categories, list[str]()
+        names, strata = measured.task.cat.categories.tolist(), list[str]()
         level, within = np.full(len(names), -1.0), np.zeros(len(names), np.int64)
         for index, task in enumerate(map(tasks.get, names)):
             if task and getattr(task, self.factor) in self.levels and getattr(task, self.within):
@@ -34,7 +34,9 @@ class FactorEffect:
                 within[index] = strata.index(strata[-1])
         code = measured.task.cat.codes.to_numpy()
         stratum, compared = within[code] * 2**32 + measured.n.to_numpy(), level[code] >= 0
-        return slope(measured[compared], level[code][compared], stratum[compared])
+        return slope(
+            measured.take(np.flatnonzero(compared)), level[code][compared], stratum[compared]
+        )
 
 
 @dataclass(frozen=True)

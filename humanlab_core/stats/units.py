@@ -31,7 +31,7 @@ def units_of(trials: Trials) -> pd.DataFrame:
 
     The other columns are `measure`, `task`, `n`, `cluster` and `step`. The cluster is the draw or
     the student: values with different clusters are independent. `step` is what one answer is
-    worth, 1 / the number of questions.
+    worth, 1 / the number of questions. A table with studies gives `study` too.
 
     Suppose that a of the r students on the reduced side answer +1 to a probe, and b of the f on
     the full side. Then, averaged over the draw's probes:
@@ -89,7 +89,8 @@ def units_of(trials: Trials) -> pd.DataFrame:
     # the order of the table's rows can change a last digit.
     order = np.lexsort([units[name] for name in ("step", "value", "n", "task", "measure")])
     columns: dict[str, Any] = {name: column[order] for name, column in units.items()}
-    for name, names in ("measure", MEASURE_NAMES), ("task", trials.blocks.task.dtype):
+    for name in columns.keys() & {"measure", "task", "study"}:
+        names = MEASURE_NAMES if name == "measure" else trials.blocks[name].dtype
         columns[name] = pd.Categorical.from_codes(columns[name], dtype=names)
     return pd.DataFrame(columns, copy=False)
 
@@ -108,7 +109,7 @@ def _of_draws(blocks: pd.DataFrame, probes: pd.DataFrame) -> Columns:
         )
         counts[f"{name}_wrong"] = blocks.wrong.to_numpy() * chosen
         counts[f"{name}_marked"] = blocks.marked.to_numpy() * chosen
-    draws = totals(blocks, DRAW, **counts)
+    draws = totals(blocks, [*_study(blocks), *DRAW], **counts)
     draw_of_probe = pd.Index(_draw_task(draws)).get_indexer(pd.Index(_draw_task(probes)))
     sums = {name: draws[name].to_numpy() for name in counts}
     sums |= _disagreement(probes, draw_of_probe, len(draws))
@@ -128,6 +129,10 @@ def _of_draws(blocks: pd.DataFrame, probes: pd.DataFrame) -> Columns:
     }
     # A draw may have recall answers and no probe.
     return _as_units(draws, _draw(draws), np.maximum(sums["questions"], 1), values)
+
+
+def _study(rows: pd.DataFrame) -> list[str]:
+    return ["study"] if "study" in rows else []
 
 
 def _draw(rows: pd.DataFrame) -> Ints:
@@ -161,13 +166,14 @@ def _of_students(blocks: pd.DataFrame) -> Columns:
     # A student who sits both sides may meet the same task twice, with a new sample.
     counted = blocks.included.to_numpy() & (blocks.kind.array == "rademacher")
     counts = {name: blocks[name].to_numpy() * counted for name in ("marked", "wrong")}
-    samples = totals(blocks, [*STUDENT, "draw", "side"], **counts)
+    student = [*_study(blocks), *STUDENT]
+    samples = totals(blocks, [*student, "draw", "side"], **counts)
     marked = samples.marked.to_numpy()
     score = _share(marked - 2 * samples.wrong.to_numpy(), marked)
     order = np.argsort(score)[: np.count_nonzero(marked)]  # those with no score sort last
     score, marked = score[order], marked[order]
     students = totals(
-        samples.take(order), STUDENT, samples=True, marked=marked, plain=score, absolute=abs(score)
+        samples.take(order), student, samples=True, marked=marked, plain=score, absolute=abs(score)
     )
     values = {
         "rademacher": students.plain.to_numpy() / students.samples.to_numpy(),
@@ -184,7 +190,7 @@ def _as_units(
     measure, row = np.nonzero(~np.isnan(wide))
     return {
         "measure": np.array([list(MEASURES).index(name) for name in values])[measure],
-        "task": cells.task.cat.codes.to_numpy()[row],
+        **{name: cells[name].cat.codes.to_numpy()[row] for name in (*_study(cells), "task")},
         "n": cells.n.to_numpy(np.int64)[row],
         "cluster": cluster[row],
         "step": 1 / questions[row],
