@@ -12,7 +12,7 @@ class Column(NamedTuple):
     meaning: str
 
 
-class Table(NamedTuple):
+class ExportTable(NamedTuple):
     name: str
     one_row_for: str
     heading: str
@@ -22,23 +22,23 @@ class Table(NamedTuple):
         return self.heading.split()
 
 
-TRIALS = Table(
+TRIALS = ExportTable(
     "trials",
     "each item that a student sorted",
     "kind task n draw side participant probe label response included seat attempt spoilt "
     "simulated provisional block item both_sides seconds late correct condition",
 )
-EXAMPLES = Table(
+EXAMPLES = ExportTable(
     "examples",
     "each labelled example that a student was shown",
     "participant block task position item label simulated",
 )
-FILLER = Table(
+FILLER = ExportTable(
     "filler",
     "each sum that a student answered",
     "participant block position left operation right answer correct simulated",
 )
-BLOCKS = Table(
+BLOCKS = ExportTable(
     "blocks",
     "each block that a student reached",
     "participant block kind task n draw side positive_name negative_name examples_shown included "
@@ -46,40 +46,40 @@ BLOCKS = Table(
     "recall_seconds describe_seconds hidden_seconds study_hidden_seconds study_lost_seconds "
     "simulated study_seen_seconds late description_late kinds",
 )
-PARTICIPANTS = Table(
+PARTICIPANTS = ExportTable(
     "participants",
     "each student who agreed and has not withdrawn",
     "participant draw seat side n finished attempt included steps_done sums_answered "
     "filler_accuracy seconds_per_sum instructions_seconds total_seconds hidden_seconds simulated "
     "exclusion_reason late condition check_tries",
 )
-DESCRIPTIONS = Table(
+DESCRIPTIONS = ExportTable(
     "descriptions",
     "each rule that a student described in words",
     "participant block task code cleared description simulated",
 )
-QUESTIONS = Table(
+QUESTIONS = ExportTable(
     "questions",
     "each closing question that a student answered",
     "participant question number text simulated",
 )
-STEPS = Table(
+STEPS = ExportTable(
     "steps",
     "each value that was stored by a step with no table of its own",
     "participant step step_kind block name content withheld simulated",
 )
-TASKS = Table(
+TASKS = ExportTable(
     "tasks",
     "each task, with its rule",
     "task kind domain attribute low high kinds label_column role_column title difficulty",
 )
-LABELS = Table(
+LABELS = ExportTable(
     "labels",
     "each picture in each task that has a column of labels or of roles",
     "task item file_name label category role",
 )
-ITEMS = Table("items", "each attribute of each item", "domain item file_name attribute value")
-CODEBOOK = Table("codebook", "each column of each table", "table column type meaning")
+ITEMS = ExportTable("items", "each attribute of each item", "domain item file_name attribute value")
+CODEBOOK = ExportTable("codebook", "each column of each table", "table column type meaning")
 
 APOSTROPHE = (
     "In CSV, text that starts with =, +, - or @ and is no number has an apostrophe put before it, "
@@ -250,5 +250,5 @@ COLUMNS = {
 }
 
 
-def codebook_rows(tables: Iterable[Table]) -> Iterator[Row]:
+def codebook_rows(tables: Iterable[ExportTable]) -> Iterator[Row]:
     return ((table.name, name, *COLUMNS[name]) for table in tables for name in table.columns)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.export import answer_rows, codebook, design_rows
-from analysis.export.codebook import Row, Table
+from analysis.export.codebook import ExportTable, Row
 from analysis.export.options import Options
 from analysis.export.students import students_of
 from questionnaire.models import StepRecord, Study
@@ -40,7 +40,7 @@ class Dataset:
     progress: Progress | None = None
 
     @cached_property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ExportTable]:
         wanted = {
             codebook.DESCRIPTIONS: self.options.descriptions,
             codebook.QUESTIONS: self.options.questions,
@@ -50,7 +50,7 @@ class Dataset:
         every = [*ROWS_OF_A_STUDENT, *ROWS_OF_THE_STUDY]
         return [table for table in every if wanted.get(table, True)]
 
-    def pieces(self) -> Iterator[tuple[Table, Iterable[Row]]]:
+    def pieces(self) -> Iterator[tuple[ExportTable, Iterable[Row]]]:
         """A few rows of each table in turn, so that memory does not grow with the study."""
         wanted = [pair for pair in ROWS_OF_A_STUDENT.items() if pair[0] in self.tables]
         for students in students_of(self.study, self.options):

@@ -21,8 +21,8 @@ from analysis.export.codebook import (
     QUESTIONS,
     STEPS,
     Cell,
+    ExportTable,
     Row,
-    Table,
     codebook_rows,
 )
 from analysis.export.dataset import FORMAT_VERSION, Dataset
@@ -49,7 +49,7 @@ def never_a_formula(cell: Cell) -> Cell:
 class Spool:
     """One table's CSV, gathered on disk: a zip takes one member at a time."""
 
-    def __init__(self, table: Table, file: IO[bytes]) -> None:
+    def __init__(self, table: ExportTable, file: IO[bytes]) -> None:
         self.file, self.rows = file, 0
         self.has_own_words = table in (DESCRIPTIONS, QUESTIONS, STEPS)
         self.file.write(",".join(table.columns).encode() + b"\r\n")
@@ -103,7 +103,7 @@ def add_member(archive: ZipFile, name: str, content: IO[bytes]) -> str:
     return checksum.hexdigest()
 
 
-def path_of(table: Table, dataset: Dataset) -> str:
+def path_of(table: ExportTable, dataset: Dataset) -> str:
     if table == CODEBOOK:
         return "codebook.csv"
     # Psych-DS allows only letters and digits in a keyword's value.

@@ -11,7 +11,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from analysis.export import design_rows
-from analysis.export.codebook import CODEBOOK, Row, Table, codebook_rows
+from analysis.export.codebook import CODEBOOK, ExportTable, Row, codebook_rows
 from analysis.export.dataset import FORMAT_VERSION, Dataset
 from analysis.queries import trial_columns
 from humanlab_core.errors import InputError
@@ -23,14 +23,14 @@ STUDENTS_AT_ONCE = 500
 NO_DATE = datetime(1980, 1, 1, tzinfo=UTC)
 WIDE_COLUMNS = {"description": 80, "meaning": 110, "about": 110, "column": 22, "setting": 22}
 
-ABOUT = Table("about", "each remark", "about")
-SETTINGS = Table("settings", "each setting", "setting value")
+ABOUT = ExportTable("about", "each remark", "about")
+SETTINGS = ExportTable("settings", "each setting", "setting value")
 
 
 class Sheets:
     """One table, which carries on in a new sheet when Excel's rows run out."""
 
-    def __init__(self, book: Workbook, table: Table) -> None:
+    def __init__(self, book: Workbook, table: ExportTable) -> None:
         self.book, self.table, self.count = book, table, 0
         # Marked as text, so that it stays text even after someone edits the cell.
         self.text = book.add_format({"quote_prefix": True})

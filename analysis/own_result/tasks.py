@@ -24,7 +24,7 @@ class Pile(NamedTuple):
     items: list[tuple[str, bool | None]]
 
 
-class Comparison(NamedTuple):
+class BesidePartner(NamedTuple):
     """Two sittings of one draw. It holds none of the partner's words, and not who they are."""
 
     asked: int
@@ -50,7 +50,7 @@ class TaskResult:
     unlabelled: list[Pile]  # the probes with no true label, by the student's answer
     class_percent: int | None
     standing: Standing | None  # only if all of their answers count
-    comparison: Comparison | None
+    comparison: BesidePartner | None
 
     @property
     def percent(self) -> int:
@@ -117,13 +117,13 @@ def piles(block: Answered, signs: list[int]) -> list[Pile]:
     return sorted(pile for pile in both if pile.items)
 
 
-def compare(own: Answered, other: Answered) -> Comparison:
+def compare(own: Answered, other: Answered) -> BesidePartner:
     """Both sides of a draw are asked the same questions, in the same order."""
     pairs = zip(own.responses, other.responses, strict=True)
     differing = [mine if mine != theirs else 0 for mine, theirs in pairs]
     full, reduced = (own, other) if own.side == "full" else (other, own)
     item, label = next(iter(examples_in(full) - examples_in(reduced)))
-    return Comparison(
+    return BesidePartner(
         asked=len(own.responses),
         differing=sum(map(abs, differing)),
         piles=piles(own, differing),

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from analysis.figure_pages import page_with_figures
 from analysis.queries import blocks_of
 from analysis.results.self_reports import accuracy_by_confidence, code_counts, rule_found
-from analysis.results.tables import Table
+from analysis.results.tables import MeasureTable
 from humanlab_core.design.spec import Spec
 from humanlab_core.figures import Figure, SeriesStyle, task_styles
 from humanlab_core.figures.shares import share_chart, shares_in_words
@@ -35,7 +35,7 @@ def descriptions(request: StaffRequest, study: Study) -> HttpResponse:
         "is_asked": bool(spec.tasks or spec.describe_random_labels),
         "found": bool(found),
         "has_confidence": bool(accuracy),
-        "table": Table(
+        "table": MeasureTable(
             "Rule found",
             "The share of coded descriptions that give the true rule.",
             "draw",

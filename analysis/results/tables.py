@@ -11,7 +11,7 @@ from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled
 
 
-class Table(NamedTuple):
+class MeasureTable(NamedTuple):
     """What results/_table.html reads."""
 
     title: str
@@ -26,7 +26,7 @@ def tasks_for(measure: str, spec: Spec) -> list[str]:
     return list(spec.rademacher if MEASURES[measure].unit == "student" else spec.tasks)
 
 
-def tables_of(results: Results, labels: Mapping[str, str]) -> list[Table]:
+def tables_of(results: Results, labels: Mapping[str, str]) -> list[MeasureTable]:
     """For answers from several designs: of the tasks and sizes that have data."""
     cells = results.estimates
     random = {cell.task for cell in cells if MEASURES[cell.measure].unit == "student"}
@@ -40,7 +40,7 @@ def measure_tables(
     estimates: Sequence[Estimate],
     labels: Mapping[str, str],
     pooled: Sequence[Pooled] = (),
-) -> list[Table]:
+) -> list[MeasureTable]:
     """One for each measure that has data. It has every cell of the design, empty ones too.
 
     `pooled` adds a row for all sizes and a column for all tasks, where there are several.
@@ -57,5 +57,5 @@ def measure_tables(
                 several.append(None)
         rows = [(n or "All", [cells.get((name, task, n)) for task in tasks]) for n in sizes]
         columns = [labels[task] if task else "All tasks" for task in tasks]
-        made.append(Table(measure.title, measure.meaning, measure.unit, columns, rows))
+        made.append(MeasureTable(measure.title, measure.meaning, measure.unit, columns, rows))
     return made

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from humanlab_core.design.instruction_checks import CHOICE
 from humanlab_core.design.setting import Setting
-from humanlab_core.design.value_checks import Lines, Name, Number, OneOf, Table, Text
+from humanlab_core.design.value_checks import Lines, Name, Number, OneOf, Text, TomlTable
 from humanlab_core.errors import InputError
 
 MAX_QUESTIONS = 20
@@ -43,7 +43,7 @@ class ClosingQuestion:
             raise InputError(f"In {self.name}, `low` is above `high`. Swap them.")
 
 
-QUESTION = Table(ClosingQuestion, "Write each question as a [[questions]] table.")
+QUESTION = TomlTable(ClosingQuestion, "Write each question as a [[questions]] table.")
 
 
 def gettext_noop(text: str) -> str:

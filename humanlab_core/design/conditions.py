@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 from humanlab_core.design.setting import Setting
-from humanlab_core.design.value_checks import Flag, Name, OneOf, Table, Text, Whole
+from humanlab_core.design.value_checks import Flag, Name, OneOf, Text, TomlTable, Whole
 from humanlab_core.phrases import counted, listed
 
 MAX_CONDITIONS = 6
@@ -41,7 +41,7 @@ class Condition:
     ] = ""
 
 
-CONDITION = Table(Condition, "Write each condition as a [[conditions]] table.")
+CONDITION = TomlTable(Condition, "Write each condition as a [[conditions]] table.")
 
 
 def changes_of(condition: dict[str, Any]) -> dict[str, Any]:

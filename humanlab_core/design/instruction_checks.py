@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from humanlab_core.design.setting import Setting
-from humanlab_core.design.value_checks import Lines, Table, Text
+from humanlab_core.design.value_checks import Lines, Text, TomlTable
 from humanlab_core.errors import InputError
 
 MAX_CHECKS = 6
@@ -31,4 +31,4 @@ class InstructionCheck:
         return choice.casefold() == self.answer.casefold()
 
 
-CHECK = Table(InstructionCheck, "Write each check as a [[checks]] table.")
+CHECK = TomlTable(InstructionCheck, "Write each check as a [[checks]] table.")

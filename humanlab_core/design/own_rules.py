@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from humanlab_core.design.setting import Setting
 from humanlab_core.design.tasks import TASKS, Task
-from humanlab_core.design.value_checks import Name, Number, OneOf, Table, Text
+from humanlab_core.design.value_checks import Name, Number, OneOf, Text, TomlTable
 from humanlab_core.errors import InputError
 from humanlab_core.stimuli.domains import LabelColumn, Range
 
@@ -45,7 +45,7 @@ class OwnRule:
             raise InputError(f"In {self.name}, `low` is above `high`. Swap them.")
 
 
-RULE = Table(OwnRule, "Write each rule as a [[rules]] table.")
+RULE = TomlTable(OwnRule, "Write each rule as a [[rules]] table.")
 
 
 def own_task(rule: dict[str, Any]) -> Task:

@@ -31,8 +31,8 @@ from humanlab_core.design.value_checks import (
     Name,
     Number,
     OneOf,
-    Table,
     Text,
+    TomlTable,
     WebAddress,
     Whole,
 )
@@ -396,5 +396,5 @@ KEYS = tuple(SETTINGS)
 ADMINISTRATIVE_KEYS = tuple(key for key, setting in SETTINGS.items() if setting.editable)
 SECRET_KEYS = tuple(key for key, setting in SETTINGS.items() if setting.secret)
 TABLE_KEYS = tuple(
-    key for key, of in SETTINGS.items() if isinstance(getattr(of.check, "item", None), Table)
+    key for key, of in SETTINGS.items() if isinstance(getattr(of.check, "item", None), TomlTable)
 )

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from humanlab_core.design.spec import SETTINGS, Spec
-from humanlab_core.design.value_checks import Check, SpecError, Table
+from humanlab_core.design.value_checks import Check, SpecError, TomlTable
 from humanlab_core.errors import InputError
 
 __all__ = ["CHECKS", "SpecError", "checked", "parse_spec", "study_design"]
 
-STUDY = Table(Spec, "Give the study as keys and their values.")
+STUDY = TomlTable(Spec, "Give the study as keys and their values.")
 CHECKS = {key: setting.check for key, setting in SETTINGS.items()}
 
 MOST_PARTS = 13  # each names its two groups with new letters

@@ -218,7 +218,7 @@ class ListOf(Check):
         return items
 
     def refusal(self, value: Any, errors: list["ErrorDetails"]) -> InputError:
-        if errors[0]["loc"] and isinstance(self.item, Table) and len(value) > 1:
+        if errors[0]["loc"] and isinstance(self.item, TomlTable) and len(value) > 1:
             place = int(errors[0]["loc"][0]) + 1
             return InputError(f"{inner_refusal(errors[0])} See table {place} of {len(value)}.")
         if errors[0]["loc"]:
@@ -233,7 +233,7 @@ class Lines(ListOf):
 
 
 @dataclass
-class Table(Check):
+class TomlTable(Check):
     """A TOML table with the keys of the dataclass `shape`. It gives a dict of those that were set.
 
     `cure` is for a value that is no table. The dataclass's `__post_init__` may raise `InputError`.

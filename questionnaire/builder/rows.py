@@ -30,7 +30,7 @@ class RowForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.table = self.listing().item
-        assert isinstance(self.table, checks.Table)
+        assert isinstance(self.table, checks.TomlTable)
         self.settings = settings_of(self.table.shape)
         self.required = [
             field.name

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from django.utils.translation import get_language_info
 
 from analysis.paperwork.methods import rule_of_study
-from analysis.paperwork.preregistration.document import Bullets, Heading, Part, Table, ToFill
+from analysis.paperwork.preregistration.document import (
+    Bullets,
+    DocumentTable,
+    Heading,
+    Part,
+    ToFill,
+)
 from analysis.paperwork.structures import structures
 from analysis.results import attention
 from humanlab_core.design.closing_questions import KINDS, ClosingQuestion
@@ -50,7 +56,7 @@ def design(spec: Spec, materials: Materials) -> Iterator[Part]:
         )
         for name, task in spec.used_tasks.items()
     ]
-    yield Table({"Task": 3, "Items": 3, "One category is": 7}, rows)
+    yield DocumentTable({"Task": 3, "Items": 3, "One category is": 7}, rows)
     if sentences := list(structures(spec, materials)):
         yield " ".join(sentences)
     yield Heading("Assignment", 2)
@@ -115,7 +121,7 @@ def conditions(spec: Spec) -> Iterator[Part]:
         "conditions and sizes even. Nobody is told which condition they are in."
     )
     rows = list(spec.conditions_in_words.items())
-    yield Table({"Condition": 1, "Participants get": 3}, rows)
+    yield DocumentTable({"Condition": 1, "Participants get": 3}, rows)
 
 
 def procedure(spec: Spec) -> Iterator[Part]:

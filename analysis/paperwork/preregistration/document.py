@@ -35,14 +35,14 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class DocumentTable:
     """`heading` gives each column's title and its share of the width."""
 
     heading: dict[str, int]
     rows: Sequence[Sequence[str]]
 
 
-Part = str | Heading | ToFill | Bullets | Table
+Part = str | Heading | ToFill | Bullets | DocumentTable
 
 
 def as_docx(title: str, parts: Iterable[Part]) -> bytes:
@@ -57,7 +57,7 @@ def as_docx(title: str, parts: Iterable[Part]) -> bytes:
             case Bullets(items):
                 for item in items:
                     document.add_paragraph(storable(item), "List Bullet")
-            case Table():
+            case DocumentTable():
                 add_table(document, part)
             case str():
                 document.add_paragraph(storable(part))
@@ -78,7 +78,7 @@ def blank_document(title: str) -> Document:
     return document
 
 
-def add_table(document: Document, content: Table) -> None:
+def add_table(document: Document, content: DocumentTable) -> None:
     document.paragraphs[-1].paragraph_format.keep_with_next = True
     table = document.add_table(0, len(content.heading), "Light List Accent 1")
     table.autofit = False

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from analysis.paperwork.preregistration.document import Bullets, Heading, Part, Table, ToFill
+from analysis.paperwork.preregistration.document import (
+    Bullets,
+    DocumentTable,
+    Heading,
+    Part,
+    ToFill,
+)
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import seats_of_a_draw
@@ -73,11 +79,11 @@ def hypotheses(analysis: Analysis) -> Iterator[Part]:
             )
             for label, each in analysis.differences.items()
         ]
-        yield Table({"No.": 1, "Hypothesis": 11}, rows)
+        yield DocumentTable({"No.": 1, "Hypothesis": 11}, rows)
     if analysis.claims:
         yield "The claims of Vahdat et al. (2015) that this design can test:"
         rows = [(label, claim.text) for label, claim in analysis.claims.items()]
-        yield Table({"No.": 1, "Hypothesis": 11}, rows)
+        yield DocumentTable({"No.": 1, "Hypothesis": 11}, rows)
     if analysis.claims or analysis.differences:
         yield ToFill("Say which of these are your main hypotheses, and why you expect them.")
     else:
@@ -97,7 +103,7 @@ def measures(analysis: Analysis) -> Iterator[Part]:
         (MEASURES[name].title, MEASURES[name].meaning, f"{MEASURES[name].unit}s")
         for name in analysis.measures
     ]
-    yield Table({"Measure": 3, "Meaning": 7, "Mean over": 2}, rows)
+    yield DocumentTable({"Measure": 3, "Meaning": 7, "Mean over": 2}, rows)
     yield (
         "Intervals are Wilson’s at 95%, on an effective sample size, or Clopper and Pearson’s "
         "where that size is below 9. Those of pooled estimates "
@@ -139,7 +145,7 @@ def of_claims(analysis: Analysis) -> Iterator[Part]:
         (label, effect_in_words(claim, analysis), "above 0" if claim.sign > 0 else "below 0")
         for label, claim in analysis.claims.items()
     ]
-    yield Table({"No.": 1, "Effect": 9, "Predicted": 2}, rows)
+    yield DocumentTable({"No.": 1, "Effect": 9, "Predicted": 2}, rows)
     spec = analysis.spec
     unranked = [name for name in spec.tasks if not spec.used_tasks[name].difficulty]
     if unranked and any(

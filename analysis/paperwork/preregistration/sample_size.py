@@ -3,7 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from analysis.paperwork.preregistration.document import Bullets, Heading, Part, Table, ToFill
+from analysis.paperwork.preregistration.document import (
+    Bullets,
+    DocumentTable,
+    Heading,
+    Part,
+    ToFill,
+)
 from analysis.paperwork.preregistration.inference import Analysis
 from analysis.planning.views import remembered_plan
 from humanlab_core.errors import InputError
@@ -65,7 +71,7 @@ def detectable_effects(plan: Plan, analysis: Analysis) -> Iterator[Part]:
         (label, kind, "none: too few take part" if size is None else f"{size:.3f}")
         for label, kind, size in effects
     ]
-    yield Table({"No.": 1, "Effect": 8, "Smallest detectable": 3}, rows)
+    yield DocumentTable({"No.": 1, "Effect": 8, "Smallest detectable": 3}, rows)
 
 
 def kind_of_effect(claim: Claim, analysis: Analysis) -> str:
@@ -88,4 +94,4 @@ def margins(plan: Plan, analysis: Analysis) -> Iterator[Part]:
         (MEASURES[name].title, *(column.get(name, "no interval") for column in columns))
         for name in analysis.measures
     ]
-    yield Table({"Measure": 4, "One task at one n": 3, "One task over all n": 3}, rows)
+    yield DocumentTable({"Measure": 4, "One task at one n": 3, "One task over all n": 3}, rows)
