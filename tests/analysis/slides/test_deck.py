@@ -38,11 +38,14 @@ def test_under_five_students_get_the_rules_and_no_answers(make_study, students):
 def test_no_slide_gives_away_a_size_with_too_few_students(make_study):
     study = make_study(sizes=[4, 8], probes=4)
     class_of(study, 6)
+    for block in blocks_of(study).filter(task="SSS"):
+        sign = 1 if block.participant.seat.draw.n == 8 else -1
+        block.responses = [sign * label for label in block.questions["labels"]]
+        block.save()
     slides = slide_texts(study)
     # Four students had one size and two had the other. The mean and the four would tell the two.
-    [right] = re.findall(r"got (\d+)% of new", slides["SSS-result"])[:1]
-    errors = set(re.findall(r"class’s error:? (\d+)%", slides["bound"]))
-    assert errors == {str(100 - int(right))}
+    assert "The class got 50% of new items right" in slides["SSS-result"]
+    assert re.findall(r"class’s error (\d+%)", slides["bound"]) == ["50%"]
     assert " or " not in slides["SSS-result"]
     assert re.findall(r"\S+ labels R", slides["coin-flips"]) == ["4–8 labels R"]
     assert "price" not in slides
@@ -65,6 +68,8 @@ def test_the_pair_is_one_in_which_both_agreed_to_be_shown(make_study):
     *others, reduced, full = class_of(study, 8)
     older = ConsentText.objects.create(text="As 1.0.0 stored it.", mentions_reveal=False)
     Participant.objects.filter(pk__in=[each.pk for each in others]).update(consent=older)
+    # They agree throughout, so any other pair would be preferred.
+    blocks_of(study).filter(participant__in=[reduced, full], task="SNS").update(responses=[1] * 6)
     shown = set(slide_texts(study)["pair"].split())
     assert reduced.seat.draw == full.seat.draw
     assert shown >= set(full.blocks.get(task="SNS").examples["items"])

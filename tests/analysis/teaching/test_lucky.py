@@ -1,4 +1,5 @@
 from analysis.simulated import simulate
+from tests.analysis.test_category_structures import five_four_study
 from tests.support.students import Student
 
 
@@ -26,3 +27,12 @@ def test_a_score_that_many_reached_is_not_put_down_to_guessing(make_study, sign_
     assert "10 students reached it, where guessing gives 0.6" in html
     assert "so many would rarely" in html
     assert "could well" not in html
+
+
+def test_probes_with_no_right_answer_are_not_taken_for_no_answers(db, sign_in, client):
+    study = five_four_study()
+    simulate(study, 4, "nearest")
+    sign_in(study)
+    html = client.get(f"/studies/{study.slug}/").text
+    assert "Nobody has answered" not in html
+    assert "no score to set beside guessing" in html
