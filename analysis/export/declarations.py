@@ -229,10 +229,15 @@ ABOUT_THE_STUDY = [
         },
     ),
     Stored(
-        "When the server last ran, so that its own pauses cost no student a seat",
+        "When the server last ran, so that its own pauses cost no student a seat; its public "
+        "address; and when a phone last tested it",
         Kept.SITE,
         Export.PRIVATE,
-        {"Heartbeat": "id last_beat paused_from paused_until"},
+        {
+            "Heartbeat": "id last_beat paused_from paused_until",
+            "Tunnel": "id address moved_at is_up problem",
+            "RoomCheck": "id address at",
+        },
     ),
 ]
 

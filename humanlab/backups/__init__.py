@@ -12,7 +12,7 @@ from django.db.models import Model
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 APPS = ("auth", "questionnaire", "analysis")
-NOT_DATA = ("Heartbeat",)
+NOT_DATA = ("Heartbeat", "RoomCheck", "Tunnel")
 STANDARD_STREAM = Path("-")
 
 

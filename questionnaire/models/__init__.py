@@ -1,5 +1,6 @@
 from questionnaire.models.answers import Block, StepRecord
 from questionnaire.models.people import AuditEntry, Membership, PasswordLink, Role
+from questionnaire.models.reaching import RoomCheck, Tunnel
 from questionnaire.models.seats import Draw, Heartbeat, Participant, Seat, Tombstone
 from questionnaire.models.studies import ConsentText, Material, Picture, Study
 
@@ -15,8 +16,10 @@ __all__ = [
     "PasswordLink",
     "Picture",
     "Role",
+    "RoomCheck",
     "Seat",
     "StepRecord",
     "Study",
     "Tombstone",
+    "Tunnel",
 ]
