@@ -25,6 +25,8 @@ def student_view(view: StudentView) -> StudentView:
     def uncached(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if request.method not in METHODS:
             return HttpResponseNotAllowed(METHODS)
+        if "cancel-refresh" in request.GET:  # see the end of static/js/student.js
+            return HttpResponse(status=204)
         response = view(request, **kwargs)
         response["Cache-Control"] = "no-store"
         remember_language(request, response)

@@ -219,7 +219,13 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 setUp();
 
-// A page goes on by its own timers unless this script runs. Only `stop` cancels a refresh, and
-// its timer starts after the load.
+// Where this script runs, it takes over from the page's own timers. Safari cancels a refresh only
+// for another navigation, so one is begun. The server answers 204, which leaves the page in place.
+function cancelRefresh() {
+  location.replace("?cancel-refresh");
+  window.stop();
+}
+
 query("#examples-timer")?.remove();
-if (query("meta[http-equiv=refresh]")) addEventListener("load", () => setTimeout(() => window.stop()));
+// Not before the load, since `stop` would stop the pictures too.
+if (query("meta[http-equiv=refresh]")) addEventListener("load", cancelRefresh);

@@ -66,9 +66,9 @@ def test_a_script_that_runs_cancels_the_pages_own_timers(phone_at):
     phone = phone_at("study", tasks=["SWS", "SWD"], study_seconds=600)
     pass_on_the_server(598)
     phone.page.reload()
-    loads = []
-    phone.page.on("request", lambda r: r.is_navigation_request() and loads.append(r.url))
+    phone.page.evaluate("window.notReloaded = true")
     phone.wait_for("filler").go_to("study").settle()
     phone.page.wait_for_timeout(500)
     expect(phone.page.locator("#examples")).to_be_visible()
-    assert loads == []
+    assert phone.page.evaluate("window.notReloaded")
+    assert phone.page.request.get(f"{phone.page.url}?cancel-refresh").status == 204  # for Safari
