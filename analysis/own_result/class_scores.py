@@ -63,5 +63,7 @@ def class_scores(study: Study) -> dict[str, ClassScore]:
             continue
         students = blocks[blocks.task == task].groupby("participant")[["right", "marked"]].sum()
         if len(students) >= FEWEST_IN_A_CLASS:
-            scores[task] = ClassScore(share, (students.right / students.marked).to_dict())
+            shares = (students.right / students.marked).tolist()
+            by_id = dict(zip(students.index.tolist(), shares, strict=True))
+            scores[task] = ClassScore(share, by_id)
     return scores
