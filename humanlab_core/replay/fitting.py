@@ -162,4 +162,4 @@ def _compare(task: str | None, means: pd.DataFrame) -> ModelDifference:
 
 def _margin(values: pd.Series) -> float:
     """Of Student's 95% interval for the mean."""
-    return float(stdtrit(len(values) - 1, 0.975) * values.sem())
+    return float(stdtrit(len(values) - 1, 0.975) * values.std() / len(values) ** 0.5)

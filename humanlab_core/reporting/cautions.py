@@ -18,7 +18,7 @@ def cautions(trials: Trials) -> list[str]:
 
 def _independence(blocks: pd.DataFrame) -> Iterator[tuple[int, str]]:
     seated = blocks[blocks.kind != "rademacher"]
-    places = seated.groupby(["participant", "n", "draw"], as_index=False).side.nunique()
+    places = seated.groupby(["participant", "n", "draw"]).side.nunique().reset_index()
     yield (
         places.participant[places.side > 1].nunique(),
         "Participants on both sides of a draw: {}. The pilot design does that, but people "

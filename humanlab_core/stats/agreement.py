@@ -52,4 +52,6 @@ def is_ahead(lead: pd.Series, rivals: int) -> bool:
     """Whether the mean of the paired differences is clearly above 0."""
     if len(lead) < FEWEST_UNITS:
         return False
-    return bool(lead.mean() > stdtrit(len(lead) - 1, 1 - 0.05 / rivals) * lead.sem())
+    return bool(
+        lead.mean() > stdtrit(len(lead) - 1, 1 - 0.05 / rivals) * lead.std() / len(lead) ** 0.5
+    )

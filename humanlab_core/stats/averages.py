@@ -36,9 +36,9 @@ def averages(shares: ArrayLike, *, by: ArrayLike, over: ArrayLike) -> dict[int, 
     # Sorted, so that the order of the shares cannot change a last digit.
     rows = rows.assign(share=np.asarray(shares, float)).sort_values("share")
     cells = rows.groupby(["by", "over"]).share.mean().sort_values().groupby("by")
-    mean, size = cells.mean(), cells.size().to_numpy()
+    mean, size = cells.mean(), np.asarray(cells.size(), float)
     low, high = interval(mean.to_numpy(), cells.var(ddof=0).to_numpy() * size, size, (0, 1))
-    columns = (column.tolist() for column in (mean.index, mean, low, high, size))
+    columns = (column.tolist() for column in (mean.index, mean, low, high, cells.size()))
     return {
         key: Average(value, a, b, count)
         if count > 1 or value in (0, 1)

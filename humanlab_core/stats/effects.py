@@ -36,7 +36,7 @@ class Effect:
     df: float = 0
 
 
-def slope(units: pd.DataFrame, x: Floats, stratum: Ints) -> Effect:
+def slope(units: pd.DataFrame, x: NDArray[Any], stratum: NDArray[Any]) -> Effect:
     """The least-squares slope of the values on x, with a fixed effect for each stratum.
 
     With x and y centred within their strata, b = Σ x y / Σ x². If b(g) is the slope without
@@ -157,10 +157,10 @@ def _split(cell: Ints, values: Floats) -> tuple[Floats, Floats]:
     return means - fsum(means) / len(means), values - means[cell]
 
 
-def _jackknife(shifts: Floats) -> float:
+def _jackknife(shifts: NDArray[Any]) -> float:
     return sqrt(fsum(shifts**2) * (len(shifts) - 1) / len(shifts))
 
 
-def _df(weights: Floats) -> float:
+def _df(weights: NDArray[Any]) -> float:
     """Satterthwaite's degrees of freedom: few, when a few clusters carry most of the weight."""
     return fsum(weights) ** 2 / fsum(weights**2) - 1

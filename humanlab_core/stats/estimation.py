@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from humanlab_core.arrays import Floats, Ints
+from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.stats.intervals import Bounds, difference_interval, interval
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.units import units_of
@@ -54,8 +54,13 @@ def estimates_from(units: pd.DataFrame) -> list[Estimate]:
     # One unit gives no variance. At an end of the range it is a yes or no, which needs none.
     least, most = limits_of(measures)
     known = (count > 1) | (mean == least) | (mean == most)
-    columns = cells.task, cells.n, mean, np.where(known, low, None), np.where(known, high, None)
-    return list(map(Estimate, measures, *(each.tolist() for each in columns), count.tolist()))
+    columns = (each.tolist() for each in (cells.task, cells.n, mean))
+    bounds = (or_none(bound, known) for bound in (low, high))
+    return list(map(Estimate, measures, *columns, *bounds, count.tolist()))
+
+
+def or_none(bounds: Floats, known: Flags) -> list[float | None]:
+    return [bound if has else None for bound, has in zip(bounds.tolist(), known, strict=True)]
 
 
 def cells_of(units: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
@@ -64,7 +69,7 @@ def cells_of(units: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
     A cell has `k` units, their mean `value` and `step`, and `squares`, which is Σ (x − mean)².
     """
     grouped = units.groupby(CELL)
-    cells, cell = grouped[["value", "step"]].mean().reset_index(), grouped.ngroup().to_numpy()
+    cells, cell = grouped[["value", "step"]].mean().reset_index(), np.asarray(grouped.ngroup())
     deviation = units.value.to_numpy() - cells.value.to_numpy()[cell]
     return cells.assign(k=np.bincount(cell), squares=np.bincount(cell, deviation**2)), cell
 

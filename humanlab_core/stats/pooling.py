@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from humanlab_core.arrays import Ints
-from humanlab_core.stats.estimation import bounds_of, cells_of, limits_of
+from humanlab_core.stats.estimation import bounds_of, cells_of, limits_of, or_none
 from humanlab_core.stats.intervals import NO_SPREAD, allow_for_skew
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.units import units_of
@@ -141,5 +141,5 @@ def _means_of_cells(
     bounds = bounds_of(measures, estimate, variance * count * df, count, step, df)
     lean = np.bincount(pool, error**3) / np.maximum(variance, NO_SPREAD) * (size > 1)
     has_spread = np.bincount(pool, counted - alone) > 0
-    low, high = np.where(has_spread, allow_for_skew(bounds, lean, (least, most)), None)
+    low, high = (or_none(each, has_spread) for each in allow_for_skew(bounds, lean, (least, most)))
     return list(zip(estimate.tolist(), low, high, np.bincount(pool).tolist(), strict=True))

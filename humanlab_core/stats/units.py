@@ -90,7 +90,7 @@ def units_of(trials: Trials) -> pd.DataFrame:
     order = np.lexsort([units[name] for name in ("step", "value", "n", "task", "measure")])
     columns: dict[str, Any] = {name: column[order] for name, column in units.items()}
     for name in columns.keys() & {"measure", "task", "study"}:
-        names = MEASURE_NAMES if name == "measure" else trials.blocks[name].dtype
+        names: Any = MEASURE_NAMES if name == "measure" else trials.blocks[name].dtype
         columns[name] = pd.Categorical.from_codes(columns[name], dtype=names)
     return pd.DataFrame(columns, copy=False)
 
@@ -137,7 +137,8 @@ def _study(rows: pd.DataFrame) -> list[str]:
 
 def _draw(rows: pd.DataFrame) -> Ints:
     """One number for each draw. Another n may reuse a draw's id."""
-    return rows.draw.to_numpy(np.int64) * (LARGEST_COUNT + 1) + rows.n.to_numpy()
+    draw: Ints = rows.draw.to_numpy(np.int64) * (LARGEST_COUNT + 1) + rows.n.to_numpy()
+    return draw
 
 
 def _draw_task(rows: pd.DataFrame) -> Ints:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from humanlab_core.design.tasks import TASKS
 from humanlab_core.errors import InputError
@@ -94,7 +95,6 @@ def parse_cells(
     `cells` has some of the `KNOWN` columns, and its index is what messages call a row. A missing
     label or response becomes 0.
     """
-    cells = cells[[name for name in KNOWN if name in cells]]
 
     def refuse(faulty: pd.Series, name: str, cure: str) -> None:
         if faulty.any():
@@ -135,8 +135,9 @@ def parse_cells(
         refuse(_each(cells[name], lambda text: _category(text) not in signs), name, cure)
         values[name] = _each(cells[name], lambda text: signs[_category(text)], np.int8)
 
-    notes = []
-    for name, column in cells.drop(columns=list(values)).items():
+    notes: list[str] = []
+    for name in [name for name in KNOWN if name in cells and name not in values]:
+        column = cells[name]
         match name:
             case "participant" | "seat":
                 values[name] = column.cat.codes
@@ -150,7 +151,7 @@ def parse_cells(
                 values[name], notes = _seconds(column, file, numbers)
             case "late":  # It only says why a row is left out, so no spelling is refused.
                 values[name] = _spelt_as(column, TRUE)
-            case str() if name in ("included", "spoilt", *MARKS):
+            case _ if name in ("included", "spoilt", *MARKS):
                 true, false = _spelt_as(column, TRUE), _spelt_as(column, FALSE)
                 # In `included`, a user may mark only the rows to leave out.
                 may_be_empty = name != "included" or not true.any()
@@ -161,7 +162,7 @@ def parse_cells(
 
 
 def _each(column: pd.Series, parse: Callable[[str], Any], dtype: type = bool) -> pd.Series:
-    parsed = np.array(list(map(parse, column.cat.categories.tolist())), dtype)
+    parsed: NDArray[Any] = np.array(list(map(parse, column.cat.categories.tolist())), dtype)
     return pd.Series(parsed[column.cat.codes.to_numpy()], column.index, copy=False)
 
 

@@ -137,7 +137,7 @@ class Trials:
         return self.assign(included=usable & ~(frame.seat.isin(refilled) & (frame.attempt > 1)))
 
 
-def named(codes: NDArray[Any], names: Sequence[str]) -> pd.Categorical:
+def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[Any]":
     """A column of names, from each row's position among them."""
     return pd.Categorical.from_codes(codes, pd.Index(names, dtype=str))
 
@@ -218,6 +218,8 @@ def checked_trials(
     if unanswered := int((values.response == 0).sum()):
         values = values[values.response != 0]
         notes.insert(0, f"Rows left out for having no response: {unanswered:,}.")
-    trials = build_trials({name: values[name] for name in values}, TASKS | dict(tasks), **marks)
+    trials = build_trials(
+        {str(name): each for name, each in values.items()}, TASKS | dict(tasks), **marks
+    )
     check_consistency(trials.frame.set_axis(values.index), file)
     return replace(trials, notes=tuple(notes))

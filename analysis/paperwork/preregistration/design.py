@@ -13,13 +13,13 @@ from analysis.paperwork.preregistration.document import (
     ToFill,
 )
 from analysis.paperwork.structures import structures
-from analysis.results import attention
 from humanlab_core.design.closing_questions import KINDS, ClosingQuestion
 from humanlab_core.design.conditions import in_words
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import several_blocks
 from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.phrases import counted, listed
+from humanlab_core.stats.attention import LEAST
 from humanlab_core.steps.sequence import stated_minutes
 from questionnaire.seating.exclusion import Reason
 from questionnaire.steps.study_time import LEAST_SHARE_SEEN, TOLERATED_SECONDS, TOLERATED_SHARE
@@ -179,11 +179,11 @@ def exclusions(spec: Spec) -> Iterator[Part]:
     else:
         yield "Nobody is excluded automatically."
     flags = [
-        f"under {attention.FLAG_UNDER_ACCURACY:.0%} of the sums right",
-        f"under {attention.FLAG_UNDER_SECONDS} s a sum",
+        f"under {LEAST['accuracy']:.0%} of the sums right",
+        f"under {LEAST['seconds_a_sum']} s a sum",
     ] * has_sums
     if any(each.question_display == "one_by_one" for each in spec.by_condition.values()):
-        flags.append(f"a median of under {attention.FLAG_UNDER_ANSWER_SECONDS} s an answer")
+        flags.append(f"a median of under {LEAST['seconds_an_answer']} s an answer")
     yield (
         f"A researcher can exclude a participant by hand, for {listed(Reason.labels, 'or')}. Each "
         "such decision is logged, and counted in the report."
