@@ -4,14 +4,14 @@ from django.http import HttpRequest
 from django.urls import path, re_path
 from django.utils.module_loading import import_string
 
+from analysis.bounds import explore, version_space
 from analysis.courses import teaching_again
 from analysis.export import views as export_views
+from analysis.game import lecturer_views, player_views
 from analysis.paperwork import data_tab, payment
 from analysis.paperwork import views as paperwork_views
 from analysis.planning import views as planner_views
 from analysis.results.coding import views as coding_views
-from analysis.teaching import explore, version_space
-from analysis.teaching.game import lecturer_views, player_views
 from questionnaire.accounts.access import View
 from questionnaire.serving import heavy
 from questionnaire.urls import STUDY
@@ -43,8 +43,8 @@ urlpatterns = [
     path(
         f"{STUDY}/descriptions/pick/", heavy_view("slides.picking.pick"), name="pick_descriptions"
     ),
-    path(f"{STUDY}/machines/", heavy_view("results.machines.machines"), name="machines"),
-    path(f"{STUDY}/guarantees/", heavy_view("teaching.guarantees.guarantees"), name="guarantees"),
+    path(f"{STUDY}/machines/", heavy_view("machines.views.machines"), name="machines"),
+    path(f"{STUDY}/guarantees/", heavy_view("bounds.guarantees.guarantees"), name="guarantees"),
     path(
         f"{STUDY}/guarantees/version-space/",
         heavy(version_space.version_space),

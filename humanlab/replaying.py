@@ -75,7 +75,7 @@ def is_slug(source: Source) -> bool:
 def recording_of(source: Source, tasks: Sequence[str] = ()) -> Recording:
     if is_slug(source):
         with database():
-            from analysis.replays import record_study
+            from analysis.machines.replays import record_study
             from questionnaire.studies.editing import find_study
 
             recording = record_study(find_study(str(source)), PICTURES)

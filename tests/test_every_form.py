@@ -24,7 +24,7 @@ from django.urls import resolve, reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from analysis.teaching.game import play
+from analysis.game import play
 from humanlab.backups import backed_up_models
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.readers.own_materials import Uploads

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from analysis.game.play import guess_first, open_game
 from analysis.results.coding.order import reading_order
-from analysis.teaching.game.play import guess_first, open_game
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.readers.own_materials import Uploads
 from questionnaire.accounts import people

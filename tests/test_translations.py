@@ -10,9 +10,9 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from analysis.percentages import percent
 from analysis.simulated import simulate
 from analysis.slides.deck import deck_of
+from analysis.slides.percentages import percent
 from humanlab_core.stimuli.domains import Range
 from humanlab_core.stimuli.words import languages
 from questionnaire.studies import revealing, rule_wording

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 
+from analysis.compare.origins import trials_to_pool
 from analysis.compare.uploads import trials_in
 from analysis.models import Comparison, ComparisonSource, UploadedExport
-from analysis.origins import trials_to_pool
 from questionnaire.accounts.access import studies_of
 from questionnaire.models import Study
 

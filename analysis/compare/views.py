@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.compare import uploads
 from analysis.compare.sources import Sources, named_in, save_comparison, saved_in, uploads_of
-from analysis.figure_pages import page_with_figures
+from analysis.results.figure_pages import page_with_figures
 from analysis.results.findings import findings_context
 from analysis.results.groups import group_figures, groups_context
 from analysis.results.tables import tables_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from analysis.origins import origin_of, trials_to_pool
+from analysis.compare.origins import origin_of, trials_to_pool
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.summary import Summary, summarise
 from humanlab_core.trials.combining import combine

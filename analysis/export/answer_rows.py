@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from analysis.export.codebook import Row
 from analysis.export.students import Fields, Student
-from analysis.student_totals import seconds_a_sum, share_right, total
+from analysis.results.student_totals import seconds_a_sum, share_right, total
 from humanlab_core.steps.page_times import Times
 
 RUNNING_TOTALS = ("study_lost_seconds", "study_seen_seconds")

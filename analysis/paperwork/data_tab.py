@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.closing_answers import rarity_warning
 from analysis.export.pictures import picture_names
+from analysis.paperwork.closing_answers import rarity_warning
 from analysis.paperwork.consents import consents_given
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import counted

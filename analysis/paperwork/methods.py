@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db.models import Count, Q
 from django.utils.translation import get_language_info
 
-from analysis import closing_answers
+from analysis.paperwork import closing_answers
 from analysis.paperwork.structures import structures
 from analysis.queries import INCLUDED, blocks_of
 from humanlab_core.design.random_labels import several_blocks

@@ -13,7 +13,6 @@ from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from analysis.figure_pages import page_with_figures
 from analysis.queries import answers_of, blocks_of, with_json
 from analysis.results.answer_times import (
     TaskTime,
@@ -23,7 +22,8 @@ from analysis.results.answer_times import (
     times_by_task,
 )
 from analysis.results.changes import remembered, version_of
-from analysis.student_totals import Blocks, seconds_a_sum, share_right, total
+from analysis.results.figure_pages import page_with_figures
+from analysis.results.student_totals import Blocks, seconds_a_sum, share_right, total
 from humanlab_core.figures import Figure, series_style
 from humanlab_core.figures.shares import share_chart, shares_in_words
 from humanlab_core.phrases import counted

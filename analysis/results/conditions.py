@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from django.http import HttpResponse
 
-from analysis.figure_pages import page_with_figures
 from analysis.queries import trials_of
 from analysis.results.changes import remembered
+from analysis.results.figure_pages import page_with_figures
 from analysis.results.groups import group_figures, groups_context
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.results import Results

@@ -12,15 +12,15 @@ from django.http import HttpResponse
 
 from analysis.courses.earlier import Earlier, pool_earlier
 from analysis.courses.teaching_again import earlier_classes
-from analysis.figure_pages import page_with_figures
-from analysis.learner_responses import sit_learners
+from analysis.machines.learner_responses import sit_learners
 from analysis.queries import trials_of
 from analysis.results.changes import remembered, version_of
 from analysis.results.conditions import summarise_conditions
+from analysis.results.figure_pages import page_with_figures
 from analysis.results.findings import findings_context
+from analysis.results.lucky import luck_context
 from analysis.results.structures import structures_context
 from analysis.results.tables import measure_tables, tasks_for
-from analysis.teaching.lucky import luck_context
 from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text, caption

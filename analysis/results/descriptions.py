@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from django.db.models import Count, Q
 from django.http import HttpResponse
 
-from analysis.figure_pages import page_with_figures
 from analysis.queries import blocks_of
+from analysis.results.figure_pages import page_with_figures
 from analysis.results.self_reports import accuracy_by_confidence, code_counts, rule_found
 from analysis.results.tables import MeasureTable
 from humanlab_core.design.spec import Spec

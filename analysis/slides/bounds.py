@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
-from analysis.percentages import percent
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
+from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.summary import share_right

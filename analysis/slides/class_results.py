@@ -1,6 +1,6 @@
 """What the slides may say of a class: the dashboard's estimates, less any that expose a person."""
 
-from analysis.learner_responses import sit_learners
+from analysis.machines.learner_responses import sit_learners
 from analysis.results.shown import (
     AGREED_TO_BE_SHOWN,
     counted_blocks,

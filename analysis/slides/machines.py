@@ -6,9 +6,9 @@ from math import ceil, floor
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from analysis.percentages import percent
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
+from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
 from humanlab_core.stats.disclosure import Score
 from questionnaire.studies.rule_wording import TRANSLATED

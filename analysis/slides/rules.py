@@ -7,9 +7,9 @@ from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from analysis.percentages import percent
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
+from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.figure_wording import type_in_words

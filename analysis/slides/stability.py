@@ -7,10 +7,10 @@ from itertools import accumulate, product
 
 from django.utils.translation import gettext as _
 
-from analysis.percentages import percent
 from analysis.queries import with_json
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
+from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
 from humanlab_core.design.draws import Labelled
 from humanlab_core.stats.pooling import Pooled

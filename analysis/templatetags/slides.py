@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django import template
 from django.utils.translation import gettext
 
-from analysis.percentages import percent
+from analysis.slides.percentages import percent
 
 register = template.Library()
 register.filter(percent)

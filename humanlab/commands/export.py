@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from analysis.closing_answers import rarity_warning
 from analysis.export.exporting import WRITERS, export_study
 from analysis.export.options import Options
+from analysis.paperwork.closing_answers import rarity_warning
 from humanlab.whole_files import written_whole
 from humanlab_core.errors import InputError
 from questionnaire.accounts import audit

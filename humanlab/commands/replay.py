@@ -80,7 +80,7 @@ def run(options: Namespace) -> None:
     check_files(options)
     recording = recording_of(options.source, options.tasks.replace(",", " ").split())
     if options.save is not None:
-        from analysis.replays import checked_name
+        from analysis.machines.replays import checked_name
 
         options.save = checked_name(recording.spec.slug, options.save)
     if options.dry_run:
@@ -95,7 +95,7 @@ def run(options: Namespace) -> None:
     if options.figure:
         replay.save_figure(options.figure)
     if options.save:
-        from analysis.replays import save_machine
+        from analysis.machines.replays import save_machine
 
         with database():
             save_machine(replay, options.save)
@@ -125,7 +125,7 @@ def rehearse(interview: Interview, as_json: bool) -> None:
 
 def forget(slug: str, name: str) -> None:
     with database():
-        from analysis.replays import forget_machine
+        from analysis.machines.replays import forget_machine
 
         forget_machine(slug, name)
     print(f"Removed “{name}”, and its answers.")

@@ -5,7 +5,7 @@ Findings are provisional until every study is closed.
 
 from argparse import ArgumentParser, Namespace
 
-from analysis.origins import trials_to_pool
+from analysis.compare.origins import trials_to_pool
 from humanlab.commands.analyse import add_report_arguments, report
 from humanlab_core.trials.combining import combine
 from questionnaire.studies.editing import find_study

@@ -10,7 +10,7 @@ series' from `series_style`. A chart `WIDTH` wide can be read on a phone and in 
 >>> render(chart, "pdf", simulated=True)[:4]
 b'%PDF'
 
-`analysis.figure_pages` puts a `Figure` on a page.
+`analysis.results.figure_pages` puts a `Figure` on a page.
 """
 
 from humanlab_core.figures.curves import Point, Series, curves

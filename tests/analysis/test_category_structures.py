@@ -10,8 +10,8 @@ import pytest
 from django.test import Client
 
 from analysis import simulated
+from analysis.compare.origins import trials_to_pool
 from analysis.export.exporting import export_study
-from analysis.origins import trials_to_pool
 from analysis.paperwork.methods import methods_paragraph
 from analysis.paperwork.preregistration.draft import draft
 from analysis.queries import trials_of

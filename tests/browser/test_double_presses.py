@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from playwright.sync_api import expect
 
-from analysis.teaching.game import play
+from analysis.game import play
 from questionnaire.models import AuditEntry, Study
 from tests.support.sitting import sit
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from analysis.compare.origins import trials_to_pool
 from analysis.courses.teaching_again import earlier_classes, next_class
-from analysis.origins import trials_to_pool
 from humanlab_core.reporting.results import analyse
 from humanlab_core.trials.combining import combine
 from questionnaire.accounts import people

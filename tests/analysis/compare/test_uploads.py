@@ -6,8 +6,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from analysis.compare import uploads
+from analysis.compare.origins import trials_to_pool
 from analysis.models import UploadedExport
-from analysis.origins import trials_to_pool
 from humanlab import analyse, read_trials
 from humanlab.backups.restoring import restore_backup
 from humanlab.backups.writing import save_backup

@@ -1,6 +1,7 @@
 from python_calamine import CalamineWorkbook
 
-from analysis import closing_answers, simulated
+from analysis import simulated
+from analysis.paperwork import closing_answers
 from analysis.paperwork.methods import methods_paragraph
 from analysis.queries import trials_of
 from humanlab import analyse, read_trials

@@ -9,8 +9,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from analysis.compare.origins import origin_of, trials_to_pool
 from analysis.compare.uploads import add_upload
-from analysis.origins import origin_of, trials_to_pool
 from humanlab import analyse, read_trials, replay
 from humanlab.backups.restoring import restore_backup
 from humanlab.commands import analyse as analyse_command

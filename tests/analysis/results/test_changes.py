@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.cache import caches
 
-from analysis.replays import forget_machine
+from analysis.machines.replays import forget_machine
 from analysis.results.changes import remembered, version_of
 from analysis.simulated import STAND_IN, simulate
 from humanlab.backups.restoring import restore_backup
@@ -29,7 +29,8 @@ def pages(client):
 def test_no_page_is_stale_after_any_change(make_study, sign_in, client, monkeypatch):
     # The drawing stands in as its specification, which holds every number and takes no time.
     monkeypatch.setattr(
-        "analysis.figure_pages.render", lambda chart, *_, **__: f' width="1"{chart}'.encode()
+        "analysis.results.figure_pages.render",
+        lambda chart, *_, **__: f' width="1"{chart}'.encode(),
     )
     conditions = [{"name": "long"}, {"name": "short", "study_seconds": 20}]
     sign_in(study := make_study(rehearsal=True, recall=True, conditions=conditions))

@@ -14,11 +14,11 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from analysis.game import display, play
+from analysis.game.outcome import DELTA, outcome_of
+from analysis.game.play import FEWEST_BITS, MOST_BITS, Phase
 from analysis.models import Game
-from analysis.percentages import percent
-from analysis.teaching.game import display, play
-from analysis.teaching.game.outcome import DELTA, outcome_of
-from analysis.teaching.game.play import FEWEST_BITS, MOST_BITS, Phase
+from analysis.slides.percentages import percent
 from humanlab_core.errors import InputError
 from humanlab_core.stimuli.words import languages
 from questionnaire.accounts.access import StaffRequest

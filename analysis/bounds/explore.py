@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from analysis.teaching.fields import QuantityField
+from analysis.bounds.fields import QuantityField
 from humanlab_core import theory
 from humanlab_core.figures.explore import survival_chart
 from humanlab_core.theory.quantities import count, open_chance, read, refusal

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 
-from analysis.figure_pages import page_with_figures
+from analysis.bounds.fields import class_field
+from analysis.bounds.seen_draws import sample_of, seen_draws, truth_in
 from analysis.queries import INCLUDED
-from analysis.teaching.fields import class_field
-from analysis.teaching.seen_draws import sample_of, seen_draws, truth_in
+from analysis.results.figure_pages import page_with_figures
 from humanlab_core.figures import Figure
 from humanlab_core.figures.version_space import version_space_chart
 from humanlab_core.stimuli.domains import Range

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from analysis.bounds.seen_draws import sample_of, seen_draws, truth_in
 from analysis.queries import trials_of
 from analysis.results.changes import remembered
-from analysis.teaching.seen_draws import sample_of, seen_draws, truth_in
 from humanlab_core.design.materials import Materials
 from humanlab_core.figures import Chart, Figure, task_styles
 from humanlab_core.figures.guarantees import complexity_chart, gap_charts, learner_chart

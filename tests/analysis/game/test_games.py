@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
+from analysis.game import play
 from analysis.models import Game, Player
-from analysis.teaching.game import play
 from tests.support.students import Page
 
 FIRST, SECOND = "101101", "000111"

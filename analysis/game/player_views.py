@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from analysis.game import play
+from analysis.game.display import marked
+from analysis.game.play import Phase
 from analysis.models import Game, Player
-from analysis.teaching.game import play
-from analysis.teaching.game.display import marked
-from analysis.teaching.game.play import Phase
 from questionnaire.codes import tidy_code
 from questionnaire.steps.student_pages import see_other, student_view, unknown_link
 

@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import translation
 
-from analysis.teaching.game import play
-from analysis.teaching.game.display import BASELINE, TALLEST, bars, percent
-from analysis.teaching.game.outcome import Outcome, outcome_of
+from analysis.game import play
+from analysis.game.display import BASELINE, TALLEST, bars, percent
+from analysis.game.outcome import Outcome, outcome_of
 from humanlab_core.errors import InputError
 
 

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from analysis.bounds.guarantee_figures import guarantees_of
 from analysis.simulated import simulate
-from analysis.teaching.guarantee_figures import guarantees_of
 from questionnaire.models import Block
 
 PAGE = "/studies/small/guarantees/"

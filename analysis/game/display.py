@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.utils.formats import number_format
 
-from analysis.percentages import with_sign
-from analysis.teaching.game.outcome import Outcome
+from analysis.game.outcome import Outcome
+from analysis.slides.percentages import with_sign
 
 # In the units of the viewBox in templates/game/_histogram.html.
 WIDTH, BASELINE, TALLEST = 760, 350, 272

@@ -9,9 +9,9 @@ from django.utils.html import strip_tags
 from sklearn.naive_bayes import GaussianNB
 
 from analysis.export.exporting import export_study
+from analysis.machines.replays import checked_name, forget_machine, record_study, save_machine
 from analysis.models import Machine, MachineBlock
 from analysis.queries import blocks_of, trials_of
-from analysis.replays import checked_name, forget_machine, record_study, save_machine
 from analysis.results.changes import version_of
 from analysis.simulated import simulate
 from analysis.slides.deck import deck_of

@@ -3,9 +3,9 @@
 from django import forms
 from django.http import HttpResponse
 
-from analysis.figure_pages import page_with_figures
-from analysis.teaching.fields import QuantityField, class_field
-from analysis.teaching.guarantee_figures import guarantees_of
+from analysis.bounds.fields import QuantityField, class_field
+from analysis.bounds.guarantee_figures import guarantees_of
+from analysis.results.figure_pages import page_with_figures
 from humanlab_core.theory.quantities import open_chance
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study

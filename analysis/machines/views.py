@@ -9,10 +9,10 @@ from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from analysis.figure_pages import page_with_figures
-from analysis.learner_responses import sit_each_task
+from analysis.machines.learner_responses import sit_each_task
 from analysis.models import Machine
 from analysis.results.changes import remembered
+from analysis.results.figure_pages import page_with_figures
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.captions import alt_text
 from humanlab_core.figures.measures import figure_one, measure_chart

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.learner_responses import sit_learners
+from analysis.machines.learner_responses import sit_learners
 from analysis.simulated import simulate
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials

@@ -1,0 +1,1 @@
+"""The pages on learning theory's bounds: a study's Guarantees, and Explore."""
