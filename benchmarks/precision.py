@@ -99,7 +99,7 @@ def small_cells(cells: int, seed: int) -> bool:
                 for _, units in pool.groupby(CELL)
             ]
             print(f"| `{learner}` | {size} | {fmean(covered):.1%} | {min(covered):.1%} |")
-            met &= fmean(covered) >= 0.95 and min(covered) >= 0.85
+            met &= fmean(covered) >= 0.95 and min(covered) >= 0.89
     return met
 
 
