@@ -57,7 +57,7 @@ class Classify(Kind):
         }
         if times := read_times(typed.get("answer_seconds", ""), len(names)):
             kept["answer_seconds"] = ",".join(str(seconds or "") for seconds in times)
-        if typed.get("place") in map(str, range(len(names))):
+        if typed.get("place", "") in map(str, range(len(names))):
             kept["place"] = typed["place"]
         return kept
 
