@@ -37,22 +37,33 @@ def by_probe(frame: pd.DataFrame) -> pd.DataFrame:
 def totals(frame: pd.DataFrame, keys: list[str], **counts: NDArray[Any] | bool) -> pd.DataFrame:
     """As `frame[keys].assign(**counts).groupby(keys, sort=False, as_index=False).sum()`.
 
-    That takes three times as long on a class's table, of which the planner analyses hundreds, and
-    three times the memory on the largest study's. Keys are categorical or whole; True counts rows.
+    That is several times slower on a class's table, and holds a copy of each key and count in 64
+    bits. Keys are categorical or whole numbers from 0 up. A count of True counts the rows.
     """
-    columns = {key: frame[key].array for key in keys}
+    group = _groups(frame, keys)
+    groups = int(group.max(initial=-1)) + 1
+    row = np.zeros(groups, np.int32)  # any one of each group's
+    row[group] = np.arange(len(group), dtype=np.int32)
+
+    def total(values: NDArray[Any] | bool) -> NDArray[Any]:
+        if isinstance(values, bool):
+            return np.bincount(group)
+        if values.dtype == bool:
+            return np.bincount(group[values], minlength=groups)
+        return np.bincount(group, values).astype(values.dtype)
+
+    sums = {name: total(values) for name, values in counts.items()}
+    return pd.DataFrame({key: frame[key].array[row] for key in keys} | sums, copy=False)
+
+
+def _groups(frame: pd.DataFrame, keys: list[str]) -> NDArray[np.int64]:
+    """Each row's group, numbered in order of appearance. The keys are a long number's digits."""
     group = np.zeros(len(frame), np.int64)
-    for column in columns.values():
+    for key in keys:
+        column = frame[key].array
         codes = column.codes if isinstance(column, pd.Categorical) else column.to_numpy()
+        if group.max(initial=0) >= 2**31:  # a further digit might not fit
+            group = pd.factorize(group)[0]
         group *= int(codes.max(initial=0)) + 1
-        group = pd.factorize(group + codes)[0]
-    row = np.zeros(group.max(initial=-1) + 1, np.int64)
-    row[group] = np.arange(len(group))
-    sums = {name: _sum(group, values) for name, values in counts.items()}
-    return pd.DataFrame({key: column[row] for key, column in columns.items()} | sums, copy=False)
-
-
-def _sum(group: NDArray[np.int64], values: NDArray[Any] | bool) -> NDArray[Any]:
-    if isinstance(values, bool):
-        return np.bincount(group)
-    return np.bincount(group, values).astype(np.result_type(values, np.int64))
+        group += codes
+    return pd.factorize(group, size_hint=1000)[0]  # or it sets aside room for a group a row
