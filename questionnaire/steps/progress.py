@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.db import connection
 
@@ -14,11 +13,11 @@ from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.spec import Spec
 from humanlab_core.steps.kind import Scene
 from humanlab_core.steps.sequence import Step, steps
-from questionnaire.models import Block, Draw, Participant, Seat, Study
+from questionnaire.models import Block, Draw, Participant
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
-from questionnaire.sql.rows import first_value, get_raw
-from questionnaire.steps import study_time
+from questionnaire.sql.rows import first_value
+from questionnaire.steps import lookup, study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
 from questionnaire.studies.stored_materials import materials_of
@@ -28,10 +27,7 @@ CLOCK_SKEW_SECONDS = 10
 # The block's mark that each kind of step sets when it is answered after the reveal.
 LATE_MARKS = {"classify": "late", "recall": "recall_late", "describe": "description_late"}
 
-# Every step runs these, so they are written out. See `questionnaire.sql.rows`.
-PARTICIPANT = "SELECT * FROM questionnaire_participant WHERE token = %s"
-STUDY = "SELECT * FROM questionnaire_study WHERE id = %s"
-BLOCK = "SELECT * FROM questionnaire_block WHERE participant_id = %s AND position = %s"
+# Every step runs this, so it is written out. See `questionnaire.sql.rows`.
 MOVE_ON = """
     UPDATE questionnaire_participant
     SET step = step + 1, step_started_at = %s, silent_since = %s, draft = NULL
@@ -102,20 +98,9 @@ class Overtaken(Exception):
 
 def locate(token: str) -> Position:
     """Raises `ObjectDoesNotExist`."""
-    student = get_raw(Participant, PARTICIPANT, token)
-    student.study = get_raw(Study, STUDY, student.study_id)
-    student.seat = seat_by_id(student.seat_id, student.study.revision)
+    student = lookup.student_by_token(token)
     place = steps(student.spec, student.seat.side)[student.step].block
-    return Position(student, None if place is None else get_raw(Block, BLOCK, student.pk, place))
-
-
-@lru_cache(maxsize=4096)
-def seat_by_id(seat_id: int, revision: UUID) -> Seat:
-    """Only a seat's `vacant` ever changes, and no step reads that.
-
-    The study's `revision` is only part of the cache's key, as another database may reuse the id.
-    """
-    return Seat.objects.get(pk=seat_id)
+    return Position(student, None if place is None else lookup.block_at(student, place))
 
 
 def submit(
