@@ -60,8 +60,10 @@ class Spool:
         cells = [["true" if c is True else "false" if c is False else c for c in r] for r in rows]
         text = io.StringIO()
         # Quoted always, so that no reader takes a student's "007" or ";" for anything but text.
-        quoting = csv.QUOTE_NONNUMERIC if self.has_own_words else csv.QUOTE_MINIMAL
-        csv.writer(text, quoting=quoting).writerows(cells)
+        writer = csv.writer(
+            text, quoting=csv.QUOTE_NONNUMERIC if self.has_own_words else csv.QUOTE_MINIMAL
+        )
+        writer.writerows(cells)
         self.file.write(text.getvalue().encode())
         self.rows += len(cells)
 

@@ -40,7 +40,11 @@ def record_study(study: Study, builtin_pictures: Path) -> Recording:
         kinds = kinds_by_draw(study, {block[DRAW] for block in blocks})
         studied = {
             (block["participant"], block["position"] + 1): Studied(
-                *(block[name] for name in STUDIED), kinds[block[DRAW]].get(block["task"], ())
+                block["examples"],
+                block["positive_name"],
+                block["negative_name"],
+                key=block["pk"],
+                kinds=kinds[block[DRAW]].get(block["task"], ()),
             )
             for block in blocks
             if examples_were_shown(block)
