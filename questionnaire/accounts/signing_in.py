@@ -15,6 +15,8 @@ from django.views import csrf
 
 from questionnaire.accounts.people import link_tokens, tidy_username
 
+LONGEST_USERNAME = 150  # as Django's own column
+
 
 class SignInForm(AuthenticationForm):
     error_messages = {
@@ -24,7 +26,7 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         typed = self.cleaned_data["username"]
-        if len(typed) > self.username_field.max_length:  # before it reaches the database
+        if len(typed) > LONGEST_USERNAME:  # before it reaches the database
             raise ValidationError("No username is that long.")
         return tidy_username(typed)
 

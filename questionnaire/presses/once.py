@@ -61,7 +61,7 @@ def run_once(request: HttpRequest, view: Handler, *, heavy: bool) -> HttpRespons
 
     Its token is committed first, and a second press waits here for its outcome.
     """
-    token, account = token_of(request), request.user.pk
+    token, account = token_of(request), cast(int, request.user.pk)
     while True:
         with nullcontext() if heavy else short_transaction():
             press, is_first = Press.objects.get_or_create(pk=token, defaults={"account": account})
