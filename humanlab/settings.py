@@ -21,6 +21,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PUBLIC_URL = environment.public_url()
 # The host that `serve` was told to listen on.
 LISTENING_ON = os.environ.get("HUMANLAB_LISTENING_ON", "")
+# Who carries students' requests, if `serve` was given --share.
+SHARE = os.environ.get("HUMANLAB_SHARED_THROUGH", "")
 # A laptop's address changes with the room. No link is mailed, so a forged Host reaches no one else.
 ALLOWED_HOSTS = ["*"]
 

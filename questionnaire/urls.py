@@ -4,7 +4,7 @@ from questionnaire.accounts import views as people_views
 from questionnaire.builder import material_views
 from questionnaire.builder import views as builder_views
 from questionnaire.preview import views as preview_views
-from questionnaire.room import reveal_views
+from questionnaire.room import check, reveal_views
 from questionnaire.room import views as room_views
 from questionnaire.seating import joining, leaving
 from questionnaire.serving import for_students, heavy, heavy_on_post
@@ -17,6 +17,7 @@ STUDY = "studies/<slug:slug>"
 urlpatterns = [
     re_path(r"^[jJ]/(?P<code>[^/]*)/?$", joining.join, name="join"),
     path("j/<str:code>/revealed", own_result.is_revealed, name="is_revealed"),
+    path("j/<str:code>/check", check.check, name="check_room"),
     re_path(f"{STUDENT}/withdraw$", leaving.withdraw, name="withdraw"),
     re_path(f"{STUDENT}/hand-over$", leaving.hand_over, name="hand_over"),
     re_path(

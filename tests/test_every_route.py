@@ -1,18 +1,24 @@
 """Every route, as each kind of visitor. A route that is not listed here fails."""
 
+import socket
+
 import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
 
 from analysis.game.play import guess_first, open_game
 from analysis.results.coding.order import reading_order
+from humanlab.server.adapter import Reply
+from humanlab.server.gateway import Gateway
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.readers.own_materials import Uploads
 from questionnaire.accounts import people
 from questionnaire.models import Picture
+from questionnaire.sharing.tunnel import SHARED_PORT
 from questionnaire.studies import editing, opening, revealing
 from tests.conftest import SMALL_STUDY
 from tests.support.builder import norms, picture_files
+from tests.support.drills import run_drill
 from tests.support.students import Student
 
 VISITORS = ("stranger", "student", "outsider", "researcher", "admin", "site admin")
@@ -20,7 +26,7 @@ VISITORS = ("stranger", "student", "outsider", "researcher", "admin", "site admi
 # secret in their address.
 LEAST_VISITOR = {
     "stranger": """home login logout welcome health explore picture join step withdraw hand_over
-        is_revealed result_so_far join_game player game_phase slides_shared""",
+        is_revealed result_so_far join_game player game_phase slides_shared check_room""",
     "outsider": """studies new_study study_length planner precision games account compare
         choose_sources save_comparison remove_from_compare""",
     "researcher": """dashboard findings attention descriptions start_review review machines
@@ -33,6 +39,9 @@ LEAST_VISITOR = {
     "site admin": "colleagues",
 }
 ROUTES = {name: least for least, names in LEAST_VISITOR.items() for name in names.split()}
+# All that exists on the port to which a tunnel leads.
+SHARED = """home health picture join check_room step withdraw hand_over is_revealed result_so_far
+    join_game player game_phase slides_shared"""
 TITLE = "A title that outsiders must not see"
 
 
@@ -96,6 +105,7 @@ def world(make_study, sign_in, client):
         address_parts(study, game, student),
         {
             "is_revealed": f"{study.join_path}/revealed",
+            "check_room": f"{study.join_path}/check",
             "join": f"{study.join_path}?survey_code=43",
             "player": player.path,
             "welcome": link,
@@ -130,3 +140,40 @@ def outcome(reply):
     if reply.get("Location", "").startswith(reverse("login") + "?next="):
         return "sent to sign in"
     return "let in" if reply.status_code < 400 else reply.status_code
+
+
+def test_the_shared_port_has_only_students_routes_whatever_the_headers_say(world):
+    browsers, parts, addresses = world
+    session = browsers["site admin"].cookies["sessionid"].value
+    headers = [
+        (b"cookie", f"student=kept; sessionid={session};sessionid ={session}".encode()),
+        *[(name, b"127.0.0.1:8000") for name in (b"host", b"x-forwarded-host")],
+        (b"x-forwarded-for", b"127.0.0.1"),
+        (b"x-forwarded-port", b"8000"),
+    ]
+    passed_on = []
+
+    class Watched(Gateway):
+        async def answer(self, route, variables, body, receive):
+            name = route.url_name if route else "picture"  # a static file
+            passed_on.append((name, variables["HTTP_COOKIE"], SHARED_PORT in variables))
+            return Reply(200, [], b"")
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        assert message.get("status", 404) in (200, 404)
+
+    async def ask_for_all(shared):
+        gateway = Watched(None, None, shared)
+        scope = {"type": "http", "http_version": "1.1", "query_string": b"", "headers": headers}
+        scope |= {"server": shared.getsockname(), "client": ("127.0.0.1", 1)}
+        for name in ROUTES:
+            path = (addresses.get(name) or address_of(name, parts)).partition("?")[0]
+            for method in ("GET", "POST"):
+                await gateway(scope | {"method": method, "raw_path": path.encode()}, receive, send)
+
+    with socket.create_server(("127.0.0.1", 0)) as shared:
+        run_drill(ask_for_all(shared))
+    assert set(passed_on) == {(name, "student=kept", True) for name in SHARED.split()}

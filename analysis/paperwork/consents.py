@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max, Min
 
 from questionnaire.models import ConsentText, Study
+from questionnaire.sharing.carriers import carried_consent
 
 
 class Consent(NamedTuple):
@@ -22,7 +23,12 @@ def consents_given(study: Study) -> list[Consent]:
         Count("pk"), Min("joined_at"), Max("joined_at")
     )
     by_text = {study.consent_id: (0, None, None)} | {row[0]: row[1:] for row in tallies}
+    in_use = carried_consent(study)
     return [
-        Consent(consent.text, consent.pk == study.consent_id, *by_text[consent.pk])
+        Consent(
+            consent.text,
+            consent.pk == study.consent_id or consent.text == in_use,
+            *by_text[consent.pk],
+        )
         for consent in ConsentText.objects.filter(pk__in=by_text).order_by("-pk")
     ]

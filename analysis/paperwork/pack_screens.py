@@ -13,6 +13,7 @@ from humanlab_core.steps.sequence import steps
 from questionnaire.codes import grouped, new_personal_code
 from questionnaire.models import Study
 from questionnaire.preview.screens import preview_screens
+from questionnaire.sharing.carriers import consent_paragraph
 from questionnaire.steps.screens import Screen, render_screen, render_student_page
 
 SIZE_THAT_FITS_A_PAGE = 5
@@ -29,7 +30,7 @@ def shown_size(spec: Spec) -> int:
     return min(spec.sizes, key=lambda n: abs(n - SIZE_THAT_FITS_A_PAGE))
 
 
-def chapters(study: Study) -> list[Chapter]:
+def chapters(study: Study, carrier: str = "") -> list[Chapter]:
     numbers, timeline = count(1), steps(study.spec, "full")
 
     def framed(caption: str, html: str) -> tuple[str, SafeString]:
@@ -37,16 +38,22 @@ def chapters(study: Study) -> list[Chapter]:
         unfolded = caption in (timeline[0].title, timeline[-1].title)
         return f"{number}. {caption}", still(html, f"screen{number}", unfolded=unfolded)
 
-    return [Chapter(title, [framed(*page) for page in pages]) for title, pages in sections(study)]
+    return [
+        Chapter(title, [framed(*page) for page in pages])
+        for title, pages in sections(study, carrier)
+    ]
 
 
-def sections(study: Study) -> Iterator[tuple[str, list[Page]]]:
+def sections(study: Study, carrier: str) -> Iterator[tuple[str, list[Page]]]:
     spec, n = study.spec, shown_size(study.spec)
     every = preview_screens(study, "full", n)
     middle = [screen for screen in every if screen.block]
     before = map(step_page, every[: middle[0].index])
     after = map(step_page, every[middle[-1].index + 1 :])
-    consent = render_student_page("consent", spec, {"consent": study.consent})
+    about_carrier = consent_paragraph(carrier, spec.language)
+    consent = render_student_page(
+        "consent", spec, {"consent": study.consent, "about_carrier": about_carrier}
+    )
     yield "Before", [("Consent", consent), *before, other_page(spec, "declined")]
     for block, screens in groupby(middle, key=lambda screen: screen.block):
         assert block

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -11,6 +12,7 @@ from analysis.paperwork.departures import departures
 from analysis.paperwork.methods import methods_paragraph
 from analysis.paperwork.pack_screens import chapters, shown_size
 from humanlab_core.design.timeline import seats_of_a_draw, slots
+from humanlab_core.errors import InputError
 from humanlab_core.phrases import counted, listed
 from humanlab_core.steps.sequence import stated_minutes
 from humanlab_core.stimuli.domains import Domain
@@ -18,6 +20,7 @@ from humanlab_core.stimuli.figures import KINDS
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 from questionnaire.seating.recruiters import RECRUITERS
+from questionnaire.sharing import carriers
 from questionnaire.steps.screens import picture_address
 from questionnaire.studies.stored_materials import materials_of
 from questionnaire.studies.texts import debrief_text
@@ -29,7 +32,17 @@ def ethics_pack(request: StaffRequest, study: Study) -> HttpResponse:
     spec, domains = study.spec, materials_of(study).used_domains
     days = counted(spec.retention_days, "day")
     longest_side, _ = seats_of_a_draw(spec)[-1]
+    typed, carrier, problem = request.GET.get("share", settings.SHARE), "", None
+    try:
+        carrier = typed and carriers.read_carrier(typed)
+    except InputError as error:
+        problem = error
     context = {
+        "carrier": carrier,
+        "carrier_name": carriers.name_of(carrier),
+        "own_tunnel": "" if carrier in carriers.NAMES else typed,
+        "carrier_problem": problem,
+        "consent": carriers.carried_consent(study, carrier),
         "study": study,
         "spec": spec,
         "first": spec.in_condition(spec.condition_names[0]),
@@ -52,7 +65,7 @@ def ethics_pack(request: StaffRequest, study: Study) -> HttpResponse:
         "debrief": debrief_text(spec),
         "sizes": listed(spec.sizes, "or"),
         "n": shown_size(spec),
-        "chapters": chapters(study),
+        "chapters": chapters(study, carrier),
     }
     return render(request, "data/ethics_pack.html", context)
 

@@ -69,8 +69,8 @@ def kill_family(pid: int) -> None:
 
 
 class Server:
-    def __init__(self, site: Site, workers: int = 2) -> None:
-        self.options = "--workers", workers
+    def __init__(self, site: Site, workers: int = 2, *options: object) -> None:
+        self.options = "--workers", workers, *options
         self.site, self.address = site, Address("127.0.0.1", free_port())
         self.log = site.folder / f"serve-{self.address.port}.log"
         self.start()
@@ -93,7 +93,7 @@ class Server:
 
     def workers(self) -> list[psutil.Process]:
         children = psutil.Process(self.process.pid).children()
-        return [child for child in children if "resource_tracker" not in str(child.cmdline())]
+        return [child for child in children if "serve" in child.cmdline()]
 
     def pool_processes(self) -> list[psutil.Process]:
         return [process for worker in self.workers() for process in worker.children()]
@@ -112,8 +112,8 @@ class Rig:
         self.site.environment["TMPDIR"] = str(self.folder)
         self.servers: list[Server] = []
 
-    def add_server(self, workers: int = 2) -> Server:
-        self.servers.append(server := Server(self.site, workers))
+    def add_server(self, workers: int = 2, *options: object) -> Server:
+        self.servers.append(server := Server(self.site, workers, *options))
         self.stack.callback(server.kill)
         return server
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from humanlab.addresses import full_address, say_if_guessed
+from humanlab.addresses import address_for_students, say_if_guessed
 from humanlab_core.design.spec import PILOT_WARNING
 from humanlab_core.errors import InputError
 from humanlab_core.readers.study_folder import load_study
@@ -50,10 +50,10 @@ def run(options: Namespace) -> None:
             f"{spec.slug} is kept as a draft, for the warnings above. Mend the file and run this "
             "again, add --yes to open it as it is, or open it on its Design page."
         )
-    address = full_address(study.join_path)
+    address = address_for_students(study.join_path)
     if recruiter := RECRUITERS.get(spec.recruiter):
         print(f"Paste this link into {recruiter.name}: {address}{recruiter.link_suffix}")
-    say_if_guessed()
+    say_if_guessed(for_students=True)
     print(f"Opened {spec.slug}, which takes up to about {study.minutes} min. Join address:")
     print(address)
 

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from django.utils import timezone
 
-from humanlab.addresses import full_address, say_if_guessed
+from humanlab.addresses import address_for_students, say_if_guessed
 from questionnaire.accounts import audit
 from questionnaire.models import Study
 from questionnaire.room import monitor
@@ -39,11 +39,11 @@ def show(study: Study) -> None:
     revealing.make_link(study, by=audit.COMMAND_LINE)  # in case it was ended in the Room
     if untold := revealing.untold_students(study):
         print(untold, file=sys.stderr)
-    say_if_guessed()
+    say_if_guessed(for_students=True)
     heads = monitor.headcount(study, timezone.now())
     print(f"Revealed {study.slug}: {heads.finished:,} finished, {heads.inside:,} still answering.")
     print("New joins are stopped, and new answers are left out of the results. The slides:")
-    print(full_address(revealing.shared_path(study) or ""))
+    print(address_for_students(revealing.shared_path(study) or ""))
 
 
 def hide(study: Study) -> None:

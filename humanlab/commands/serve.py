@@ -1,8 +1,10 @@
 """Prepare the database, then serve the site. The first start makes an admin."""
 
 import os
+import socket
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from importlib import import_module
 
 from django.conf import settings
@@ -13,18 +15,33 @@ from humanlab.database import one_at_a_time
 from humanlab.first_admin import ensure_admin
 from humanlab.server import housekeeping
 from humanlab.server.listening import EVERY_ADDRESS, listen, local_address
+from humanlab.tunnels import watcher
+from humanlab.tunnels.watching import STARTING
 from humanlab_core.errors import InputError
 from questionnaire.models import Study
+from questionnaire.sharing import tunnel
+from questionnaire.sharing.carriers import name_of, read_carrier
 
-EXAMPLE = "humanlab serve --host 0.0.0.0 --port 8000"
+EXAMPLE = "humanlab serve --share tailscale"
 MAX_WORKERS = 64
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--host", default="127.0.0.1", help="0.0.0.0 lets phones reach it (default: %(default)s)"
+        "--host",
+        default="127.0.0.1",
+        help="0.0.0.0 lets phones on this network reach it (default: %(default)s)",
     )
     parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    parser.add_argument(
+        "--share",
+        metavar="WHO",
+        help="lets phones on any network reach the students' pages, through tailscale "
+        "(recommended), cloudflare, or the https:// address of your own tunnel",
+    )
+    parser.add_argument(
+        "--share-port", type=int, metavar="N", help="where the tunnel leads (default: --port + 1)"
+    )
     parser.add_argument("--demo", action="store_true", help="add two studies to look at and try")
     parser.add_argument(
         "--workers",
@@ -43,9 +60,11 @@ def usual_workers() -> int:
 def run(options: Namespace) -> None:
     if not 1 <= options.workers <= MAX_WORKERS:
         raise InputError(f"Give --workers a number from 1 to {MAX_WORKERS}.")
+    os.environ["HUMANLAB_SHARED_THROUGH"] = settings.SHARE = chosen_carrier(options)
     listener = listen(options.host, options.port)
+    shared = listen_for_tunnel(listener, options.share_port) if settings.SHARE else None
     os.environ["HUMANLAB_LISTENING_ON"] = settings.LISTENING_ON = options.host
-    local = local_address(options.host, listener.getsockname()[1])
+    local = local_address(options.host, port_of(listener))
     site = settings.PUBLIC_URL if settings.HTTPS else local
 
     from humanlab.wsgi import application
@@ -54,22 +73,67 @@ def run(options: Namespace) -> None:
     import_module("analysis.own_result.tasks")  # and the statistics, which a reveal needs at once
     with one_at_a_time():
         demo = demo_notes(site) if options.demo else []
-        notes = [f"humanlab is serving at {site}", reach(options.host), ensure_admin(site), *demo]
+        notes = [
+            f"humanlab is serving at {site}",
+            reach(options.host, shared),
+            ensure_admin(site),
+            *demo,
+        ]
         housekeeping.run_all()
+        if shared:
+            tunnel.record_down(STARTING)
 
-    server = "with_uvicorn" if sys.platform == "win32" else "with_gunicorn"
-    import_module(f"humanlab.server.{server}").serve(
-        application, listener, options.workers, lambda: print("\n".join(notes), flush=True)
-    )
+    with ExitStack() as at_the_end:
+
+        def ready() -> None:
+            print("\n".join(notes), flush=True)
+            if shared:
+                at_the_end.callback(watcher.stop, watcher.start(settings.SHARE, port_of(shared)))
+
+        server = "with_uvicorn" if sys.platform == "win32" else "with_gunicorn"
+        import_module(f"humanlab.server.{server}").serve(
+            application, listener, options.workers, ready, shared
+        )
 
 
-def reach(host: str) -> str:
+def chosen_carrier(options: Namespace) -> str:
+    if options.share is None:
+        if options.share_port is not None:
+            raise InputError("--share-port needs --share, such as --share tailscale.")
+        return ""
+    if settings.PUBLIC_URL:
+        raise InputError(
+            "HUMANLAB_URL and --share both give the students' address. Unset the first, or "
+            "leave out the second."
+        )
+    return read_carrier(options.share)
+
+
+def listen_for_tunnel(listener: socket.socket, port: int | None) -> socket.socket:
+    if port == port_of(listener):
+        raise InputError("Give --share-port another number than --port, which serves staff pages.")
+    return listen("127.0.0.1", port_of(listener) + 1 if port is None else port, "--share-port")
+
+
+def port_of(listener: socket.socket) -> int:
+    return int(listener.getsockname()[1])
+
+
+def reach(host: str, shared: socket.socket | None) -> str:
+    if shared:
+        return (
+            f"Students' pages alone are shared through {name_of(settings.SHARE)}, from port "
+            f"{port_of(shared)}. Sign in on this computer.\n"
+        )
     if settings.PUBLIC_URL:
         return f"Students are sent to {settings.PUBLIC_URL}\n"
     if host in EVERY_ADDRESS:
-        return "Phones on this network can reach it. A study's Room page shows the address.\n"
+        return "It is open to this network. A study's Room shows the address, and tests it.\n"
     if host in ("localhost", "::1") or host.startswith("127."):
-        return "Only this computer can reach it. For phones, add --host 0.0.0.0\n"
+        return (
+            "Only this computer can reach it. For phones, add --share tailscale (any network) "
+            "or --host 0.0.0.0 (this one).\n"
+        )
     return ""
 
 

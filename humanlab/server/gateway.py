@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -23,6 +24,7 @@ from humanlab.server import adapter
 from humanlab.server.adapter import ClientGone, Receive, Reply, Scope, Send, TooLarge, Variables
 from humanlab.server.pool import Pool
 from questionnaire.serving import is_for_students, is_heavy
+from questionnaire.sharing.tunnel import SHARED_PORT
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +33,12 @@ STALE_SECONDS = 15  # the students' script gives up on an attempt after 20
 
 
 class Gateway:
-    def __init__(self, django: WSGIApplication, pool: Pool) -> None:
+    def __init__(
+        self, django: WSGIApplication, pool: Pool, shared: socket.socket | None = None
+    ) -> None:
+        """`shared` is where a tunnel leads. Only the port tells its requests from the staff's."""
         self.django, self.pool = django, pool
+        self.shared_port = shared.getsockname()[1] if shared else None
         self.student_threads = ThreadPoolExecutor(THREADS)
         self.staff_threads = ThreadPoolExecutor(THREADS)
         self.file_thread = ThreadPoolExecutor(1)  # so that pictures never queue behind answers
@@ -43,6 +49,11 @@ class Gateway:
             return
         variables = adapter.variables_of(scope)
         route = None if is_static(variables) else route_of(variables)
+        if scope["server"][1] == self.shared_port:
+            variables = as_a_stranger(variables)
+            if not (is_static(variables) or is_shared(route)):
+                await adapter.send_reply(refusal(404, "404.html", variables), send)
+                return
         try:
             body = await adapter.read_body(receive, await self.body_limit(route, variables))
             reply = await self.answer(route, variables, body, receive)
@@ -94,6 +105,20 @@ def route_of(variables: Variables) -> ResolverMatch | None:
         return resolve(variables["PATH_INFO"])
     except Resolver404:
         return None
+
+
+def is_shared(route: ResolverMatch | None) -> bool:
+    return route is not None and (is_for_students(route.func) or route.url_name == "slides_shared")
+
+
+def as_a_stranger(variables: Variables) -> Variables:
+    """Nobody is signed in on the shared port, even with a true session."""
+    cookies = [
+        cookie
+        for cookie in variables.get("HTTP_COOKIE", "").split(";")
+        if settings.SESSION_COOKIE_NAME not in parse_cookie(cookie)
+    ]
+    return variables | {"HTTP_COOKIE": ";".join(cookies), SHARED_PORT: "yes"}
 
 
 async def has_left(receive: Receive) -> bool:

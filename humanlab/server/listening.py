@@ -12,19 +12,19 @@ OPEN_FILES = (10240, 65536)  # macOS refuses more than the first
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, option: str = "--port") -> socket.socket:
     if not 0 <= port <= 65535:
-        raise InputError(f"There is no port {port}. Give --port a number from 1 to 65535.")
+        raise InputError(f"There is no port {port}. Give {option} a number from 1 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use. Stop the program that has it, or give another --port."
+                f"Port {port} is in use. Stop the program that has it, or give another {option}."
             ) from None
         if error.errno == errno.EACCES:
-            raise InputError(f"You may not use port {port}. Give a --port above 1023.") from None
+            raise InputError(f"You may not use port {port}. Give a {option} above 1023.") from None
         raise InputError(
             f"This computer has no address {host!r}. "
             "Give --host 127.0.0.1, or 0.0.0.0 to let phones reach it."

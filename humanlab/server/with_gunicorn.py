@@ -34,14 +34,18 @@ SETTINGS = {
 
 
 def serve(
-    django: WSGIApplication, listener: socket.socket, workers: int, ready: Callable[[], None]
+    django: WSGIApplication,
+    listener: socket.socket,
+    workers: int,
+    ready: Callable[[], None],
+    shared: socket.socket | None = None,
 ) -> None:
     allow_many_connections()
     pool.SPAWN.Lock()  # starts multiprocessing's helper process here, so that the workers share it
     connections.close_all()  # a connection must not cross a fork
     gc.freeze()  # or the collector would copy, in each process, the memory that they share
     gc.set_threshold(20_000)  # a request's objects then go by themselves, before it looks at them
-    Server(django, listener, workers, ready).run()
+    Server(django, listener, workers, ready, shared).run()
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -51,11 +55,13 @@ class Server(BaseApplication):  # type: ignore[misc]
         listener: socket.socket,
         workers: int,
         ready: Callable[[], None],
+        shared: socket.socket | None,
     ) -> None:
-        self.django, self.listener = django, listener
+        self.django, self.shared = django, shared
+        self.listeners = [listener, shared] if shared else [listener]
         self.has_served = False
         self.options = SETTINGS | {
-            "bind": f"fd://{os.dup(listener.fileno())}",
+            "bind": [f"fd://{os.dup(each.fileno())}" for each in self.listeners],
             "workers": workers,
             "on_starting": lambda arbiter: log_privately(),
             "when_ready": lambda arbiter: ready(),
@@ -70,7 +76,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def start_worker(self) -> None:
-        self.gateway = Gateway(self.django, pool.Pool())
+        self.gateway = Gateway(self.django, pool.Pool(), self.shared)
         housekeeping.start()
 
     def load(self) -> Any:
@@ -79,7 +85,8 @@ class Server(BaseApplication):  # type: ignore[misc]
     async def application(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not self.has_served:
             self.has_served = True
-            self.listener.listen(BACKLOG)  # a worker that starts resets it to asyncio's 100
+            for listener in self.listeners:
+                listener.listen(BACKLOG)  # a worker that starts resets it to asyncio's 100
         await self.gateway(scope, receive, send)
 
 

@@ -15,11 +15,15 @@ from questionnaire.sql.scrub import scrub
 
 
 def serve(
-    django: WSGIApplication, listener: socket.socket, workers: int, ready: Callable[[], None]
+    django: WSGIApplication,
+    listener: socket.socket,
+    workers: int,
+    ready: Callable[[], None],
+    shared: socket.socket | None = None,
 ) -> None:
     """It stays one process, whatever `workers` is: with more, uvicorn would use `select`."""
     config = uvicorn.Config(
-        Gateway(django, pool.Pool()),
+        Gateway(django, pool.Pool(), shared),
         loop="asyncio",  # on Windows the proactor, since `select` stops at 512 sockets
         http="h11",
         ws="none",
@@ -38,7 +42,7 @@ def serve(
     housekeeping.start()
     ready()
     try:
-        uvicorn.Server(config).run([listener])
+        uvicorn.Server(config).run([listener, shared] if shared else [listener])
     finally:
         pool.kill_processes()
         scrub()  # leaves all of SQLite's data in its main file

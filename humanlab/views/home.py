@@ -7,6 +7,7 @@ from analysis.models import Game
 from questionnaire.codes import tidy_code
 from questionnaire.models import Participant, Study
 from questionnaire.seating import browser
+from questionnaire.sharing.tunnel import came_through_tunnel
 from questionnaire.steps.student_pages import page, see_other, student_view
 
 
@@ -18,7 +19,13 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" and "code" not in request.GET and request.user.is_authenticated:
         return see_other("/studies/")
     with translation.override(translation.get_language_from_request(request)):
-        return page("code", None, typed=typed, not_found=request.method == "POST")
+        return page(
+            "code",
+            None,
+            typed=typed,
+            not_found=request.method == "POST",
+            shared=came_through_tunnel(request),
+        )
 
 
 def follow_code(request: HttpRequest, code: str) -> HttpResponse | None:

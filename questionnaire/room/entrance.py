@@ -1,5 +1,6 @@
 """The way into a study or a game: an address that phones can reach, and its QR code."""
 
+import platform
 from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import ip_address
@@ -12,14 +13,18 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from humanlab_core.loopback import is_loopback
+from questionnaire.sharing import carriers, tunnel
 
 # Containers, virtual machines and VPNs have addresses too, but no phone in the hall is on them.
 VIRTUAL_ADAPTERS = (
     *("br-", "bridge", "docker", "hyper-v", "lxc", "podman", "ppp", "tailscale", "tap", "tun"),
     *("utun", "vbox", "veth", "virbr", "virtualbox", "vmnet", "vmware", "wg", "zt"),
+    *("cscotun", "gpd", "ipsec", "nordlynx", "proton", "cloudflare"),
 )
+# Windows describes an adapter in a phrase, such as "PANGP Virtual Ethernet Adapter".
+VIRTUAL_WORDS = ("virtual", "vpn", "tunnel", "wintun", "anyconnect", "fortinet", "zerotier")
 
-Obstacle = Literal["loopback", "forwarded", "offline"]
+Obstacle = Literal["loopback", "forwarded", "offline", "vpn", "wsl", "tunnel"]
 
 
 class Site(NamedTuple):
@@ -28,6 +33,21 @@ class Site(NamedTuple):
     url: str
     obstacle: Obstacle | None = None
     others: tuple[str, ...] = ()
+    carrier: str = ""
+    tunnel_problem: str = ""
+
+    @property
+    def carrier_name(self) -> str:
+        return carriers.name_of(self.carrier)
+
+    @property
+    def has_known_carrier(self) -> bool:
+        return self.carrier in carriers.NAMES
+
+    @property
+    def is_unreachable(self) -> bool:
+        """With the other obstacles, a phone may still get through."""
+        return self.obstacle not in (None, "vpn", "wsl")
 
     @property
     def is_local(self) -> bool:
@@ -67,9 +87,17 @@ def site_for_phones(request: HttpRequest) -> Site:
     if settings.PUBLIC_URL:
         return Site(settings.PUBLIC_URL)
     as_opened = f"{request.scheme}://{request.get_host()}"
+    if settings.SHARE:
+        shared = tunnel.latest()
+        return Site(
+            shared.address or as_opened,
+            obstacle=None if shared.is_up else "tunnel",
+            carrier=settings.SHARE,
+            tunnel_problem=shared.problem,
+        )
     parts = urlsplit(as_opened)
     if not means_this_machine(parts.hostname or ""):
-        return Site(as_opened)
+        return Site(as_opened, obstacle_at(parts.hostname or ""))
     listening = settings.LISTENING_ON.strip("[]")
     if not listening or is_loopback(listening):
         return Site(as_opened, "loopback")
@@ -79,7 +107,26 @@ def site_for_phones(request: HttpRequest) -> Site:
     hosts = network_addresses() if means_this_machine(listening) else [listening]
     port = f":{parts.port}" if parts.port else ""
     urls = [f"{request.scheme}://{f'[{host}]' if ':' in host else host}{port}" for host in hosts]
-    return Site(urls[0], others=tuple(urls[1:])) if urls else Site(as_opened, "offline")
+    if not urls:
+        return Site(as_opened, "offline")
+    return Site(urls[0], obstacle_at(hosts[0]), others=tuple(urls[1:]))
+
+
+def obstacle_at(host: str) -> Obstacle | None:
+    is_virtual = own_addresses().get(host)
+    if is_virtual is None:
+        return None
+    if "microsoft-standard" in platform.release().lower():  # the kernel of WSL 2
+        return "wsl"
+    return "vpn" if is_virtual else None
+
+
+def is_from_this_computer(request: HttpRequest) -> bool:
+    """Behind a tunnel or a proxy, everyone would seem to be."""
+    if tunnel.came_through_tunnel(request) or "HTTP_X_FORWARDED_FOR" in request.META:
+        return False
+    sender = request.META.get("REMOTE_ADDR", "")
+    return is_loopback(sender) or sender in own_addresses()
 
 
 def means_this_machine(host: str) -> bool:
@@ -87,15 +134,22 @@ def means_this_machine(host: str) -> bool:
 
 
 def network_addresses() -> list[str]:
-    """IPv4 only, since people must type it. Reads the interfaces, and sends nothing."""
-    return [
-        address.ip
+    return [address for address, is_virtual in own_addresses().items() if not is_virtual]
+
+
+def own_addresses() -> dict[str, bool]:
+    """Each, and whether it is virtual. IPv4 only, since people must type it. Sends nothing."""
+    return {
+        address.ip: is_virtual_adapter(adapter.nice_name.lower())
         for adapter in ifaddr.get_adapters()
-        if not adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
         for address in adapter.ips
         if isinstance(address.ip, str)
         and not (means_this_machine(address.ip) or ip_address(address.ip).is_link_local)
-    ]
+    }
+
+
+def is_virtual_adapter(name: str) -> bool:
+    return name.startswith(VIRTUAL_ADAPTERS) or any(word in name for word in VIRTUAL_WORDS)
 
 
 @lru_cache(maxsize=32)

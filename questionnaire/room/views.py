@@ -1,8 +1,11 @@
 """A study's Room tab, and the pages that it leads to."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.views.decorators.http import require_POST, require_safe
 
@@ -10,17 +13,19 @@ from humanlab_core.errors import InputError
 from questionnaire.accounts import audit
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
-from questionnaire.room import monitor
-from questionnaire.room.entrance import entrance
+from questionnaire.room import check, monitor
+from questionnaire.room.entrance import Entrance, entrance
 from questionnaire.seating import heartbeat, recruiters
+from questionnaire.sharing import tunnel
 from questionnaire.studies import revealing
 
 
-def way_in(request: StaffRequest, study: Study) -> dict[str, object]:
+def way_in(request: StaffRequest, study: Study) -> dict[str, Any]:
     return {
         "study": study,
         "entrance": entrance(request, path=study.join_path, code=study.join_code),
         "recruiter": recruiters.RECRUITERS.get(study.spec.recruiter),
+        "moved": tunnel.has_left_students_behind(study, timezone.now()),
     }
 
 
@@ -30,7 +35,11 @@ def room(request: StaffRequest, study: Study) -> HttpResponse:
     pause = heartbeat.latest_pause()
     heads, draws = monitor.headcount(study, now), monitor.draw_counts(study, now, pause)
     step_titles, step_rows = monitor.step_table(study, heads)
+    way = way_in(request, study)
+    site = way["entrance"].site
     context = {
+        "check": Entrance(site, reverse("check_room", args=[study.join_code]), study.join_code),
+        "reached_at": check.reached_at(site, now),
         "heads": heads,
         "shared_path": revealing.shared_path(study),
         "too_many": heads.far_more_than(study.spec.expected_students),
@@ -46,7 +55,7 @@ def room(request: StaffRequest, study: Study) -> HttpResponse:
         "quiet_minutes": monitor.quiet_minutes(study),
         "most_listed": monitor.MOST_LISTED,
     }
-    return render(request, "room/room.html", way_in(request, study) | context)
+    return render(request, "room/room.html", way | context)
 
 
 @study_view()

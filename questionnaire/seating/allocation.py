@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
 from humanlab_core.design.timeline import before_the_blocks, seats_of_a_draw
-from questionnaire.models import Draw, Participant, Seat, Study, Tombstone
+from questionnaire.models import ConsentText, Draw, Participant, Seat, Study, Tombstone
 from questionnaire.seating import heartbeat, silence, tombstones
 from questionnaire.seating.locks import lock_study, short_transaction
 from questionnaire.sql.rows import first_value
@@ -54,14 +54,20 @@ def join(
     now: datetime,
     recruiter_id: str | None = None,
     seen_draws: Collection[int] = (),
+    consent_text: str = "",
 ) -> Participant:
-    """Seat a student who agreed to `study.consent`. A known token or id gives the same student.
+    """Seat a student who agreed to `study.consent`, or to its longer form `consent_text`. A known
+    token or id gives the same student.
 
     They get no seat in `seen_draws`, now or later. Raises any of the three above, or
     `ObjectDoesNotExist` if the study has been deleted.
     """
     agreed = {"consent_id": study.consent_id, "retention_days": study.spec.retention_days}
     times = dict.fromkeys(("joined_at", "step_started_at", "silent_since"), now)
+    longer = consent_text and {
+        "text": consent_text,
+        "mentions_reveal": study.consent.mentions_reveal,
+    }
     with short_transaction():
         study = lock_study(study.pk)
         if needs_a_closer_look(study, token, recruiter_id, now):
@@ -74,6 +80,9 @@ def join(
             release_abandoned_seats(study, now)
         if study.state != Study.State.OPEN:
             raise NotJoinable
+        if longer:
+            stored = ConsentText.objects.filter(**longer).first()
+            agreed["consent_id"] = (stored or ConsentText.objects.create(**longer)).pk
         student = Participant.objects.create(
             study=study,
             seat=take_vacant_seat(study, seen_draws),

@@ -1,7 +1,8 @@
 """Noticing that the server was asleep or stopped, or that its clock jumped forward.
 
 Nobody could answer in that time, so it must not count as a student's silence. A running server
-calls `beat` every few seconds; a much longer gap between two beats is a pause.
+calls `beat` every few seconds; a much longer gap between two beats is a pause. So is the time for
+which a tunnel is down.
 """
 
 from datetime import datetime, timedelta
@@ -12,6 +13,7 @@ from django.db.models import F
 from questionnaire.models import Heartbeat
 
 SHORTEST_PAUSE = timedelta(seconds=45)
+SAME_TROUBLE_WITHIN = timedelta(minutes=15)
 ROW = 1
 
 
@@ -34,6 +36,14 @@ def note_pause(now: datetime) -> Pause | None:
     # Clearing the beat means that a server which no longer beats is not paused for ever.
     overdue.update(paused_from=F("last_beat"), paused_until=now, last_beat=None)
     return latest_pause()
+
+
+def add_pause(start: datetime, end: datetime) -> None:
+    """Only one pause is kept, so this one takes in the length of another that came just before."""
+    earlier = latest_pause()
+    if earlier and start - earlier.end < SAME_TROUBLE_WITHIN:
+        start = min(start, max(start, earlier.end) - (earlier.end - earlier.start))
+    Heartbeat.objects.update_or_create(pk=ROW, defaults={"paused_from": start, "paused_until": end})
 
 
 def latest_pause() -> Pause | None:

@@ -4,6 +4,7 @@ import secrets
 from base64 import urlsafe_b64encode
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -14,6 +15,7 @@ from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
 from questionnaire.models import ConsentText, Participant, Study
 from questionnaire.seating import allocation, browser, recruiters, withdrawal
+from questionnaire.sharing import carriers, tunnel
 from questionnaire.sql.rows import get_raw
 from questionnaire.steps import progress
 from questionnaire.steps.student_pages import (
@@ -96,7 +98,16 @@ def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
     if study.state != Study.State.OPEN:
         return page("closed", study.spec, state=study.state)
     consent, ticket = get_raw(ConsentText, CONSENT, study.consent_id), secrets.token_urlsafe(16)
-    return page("consent", study.spec, consent=consent, ticket=ticket, changed=changed)
+    return page(
+        "consent",
+        study.spec,
+        consent=consent,
+        carrier=settings.SHARE,
+        about_carrier=carriers.consent_paragraph(settings.SHARE, study.spec.language),
+        moved=tunnel.has_left_students_behind(study, timezone.now()),
+        ticket=ticket,
+        changed=changed,
+    )
 
 
 def decline(request: HttpRequest, study: Study) -> HttpResponse:
@@ -117,13 +128,18 @@ def agree(
     if not ticket:
         return consent_page(study)
     token = token_for(study, ticket)
-    text_changed = request.POST.get("consent") != str(study.consent_id)
+    text_changed = request.POST.get("consent") != f"{study.consent_id}{settings.SHARE}"
     if text_changed and not study.participants.filter(token=token).exists():
         return consent_page(study, changed=True)
     now = timezone.now()
     try:
         participant = allocation.join(
-            study, token=token, now=now, recruiter_id=recruiter_id, seen_draws=seen_draws
+            study,
+            token=token,
+            now=now,
+            recruiter_id=recruiter_id,
+            seen_draws=seen_draws,
+            consent_text=carriers.carried_consent(study) if settings.SHARE else "",
         )
     except allocation.LinkErased:
         return consent_page(study)

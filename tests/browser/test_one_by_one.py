@@ -164,7 +164,7 @@ def test_no_question_is_shown_or_timed_before_the_pictures_arrive(at_the_questio
     expect(retry).to_be_visible(timeout=PATIENCE_MS)
     expect(phone.wait(5000).page.locator("fieldset:visible")).to_have_count(0)
     phone.page.unroute("**/*.webp")
-    retry.click()
+    phone.page.locator("#pictures-stuck button").dispatch_event("click")  # or its own retry
     assert phone.is_at(1).answer("A").answer("A").answer("A").send() == ("AAA", [1, 1, 1])
 
 

@@ -118,11 +118,10 @@ def test_time_in_which_the_pictures_have_not_come_is_lost(
     retry = phone.page.get_by_role("button", name="Try again")
     expect(retry).to_be_visible()
     expect(phone.page.locator("img:visible")).to_have_count(0)
-    context.unroute("**/*.webp")
     let_pass(phone, broken_for)
     if not spoilt:
-        retry.click()
-        expect(phone.page.locator("img:visible")).to_have_count(4)
+        context.unroute("**/*.webp")
+        expect(phone.page.locator("img:visible")).to_have_count(4, timeout=30_000)
         let_pass(phone, 600 - broken_for)
     block = block_after_the_sums(phone)
     assert block.study_lost_seconds == pytest.approx(broken_for + 10, abs=10)

@@ -157,13 +157,18 @@ def test_the_examples_vanish_on_time_when_the_server_is_slow(phone_at):
 def test_the_clock_cannot_start_until_every_picture_is_decoded(phone_at, trouble):
     phone = phone_at("instructions", manner=WithClock, sizes=[25])
     fault = (lambda route: route.abort()) if trouble == "fails" else (lambda route: None)
-    phone.page.route("**/*.webp", fault, times=1)
+    phone.page.route("**/*.webp", fault)
     start = phone.go_to("ready").page.get_by_role("button", name="Show the examples")
     retry = phone.page.get_by_role("button", name="Try again")
     phone.page.clock.fast_forward(8000)
     expect(retry).to_be_visible()
     expect(start).to_be_disabled()
-    retry.click()
+    if trouble == "fails":  # a picture that was refused is asked for again, with no press
+        phone.page.unroute("**/*.webp")
+    else:
+        phone.page.route("**/*.webp", lambda route: route.continue_())
+        retry.click()
+    expect(start).to_be_enabled(timeout=30_000)
     phone.go_to("study")
     expect(phone.page.locator("img")).to_have_count(24)
     phone.page.evaluate("Promise.all([...document.images].map(picture => picture.decode()))")

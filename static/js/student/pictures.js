@@ -1,4 +1,4 @@
-// Holds a step back until all its pictures can be shown, and offers to try again.
+// Holds a step back until all its pictures can be shown, and asks again for those that fail.
 
 const SLOW_PICTURES_MS = 8000;
 
@@ -6,19 +6,25 @@ async function awaitPictures(form) {
   const [loading, stuck] = [query("#pictures-loading"), query("#pictures-stuck")];
   const [pictures, button] = [[...document.images], form.querySelector("button")];
   button.disabled = true;
+  const offerRetry = (offer) => ([loading.hidden, stuck.hidden] = [offer, !offer]);
+  offerRetry(false);
   for (;;) {
-    [loading.hidden, stuck.hidden] = [false, true];
-    const offerRetry = () => ([loading.hidden, stuck.hidden] = [true, false]);
-    const slow = setTimeout(offerRetry, SLOW_PICTURES_MS);
-    const retried = new Promise((resolve) => (stuck.querySelector("button").onclick = resolve));
-    const decoded = Promise.all(pictures.map((picture) => picture.decode())).then(
-      () => "decoded",
-      () => (offerRetry(), retried),
-    );
-    const outcome = await Promise.race([decoded, retried]);
+    const slow = setTimeout(() => offerRetry(true), SLOW_PICTURES_MS);
+    const pressed = new Promise((resolve) => (stuck.querySelector("button").onclick = () => resolve("pressed")));
+    const settled = Promise.allSettled(pictures.map((picture) => picture.decode()));
+    let outcome = await Promise.race([settled, pressed]);
     clearTimeout(slow);
-    if (outcome === "decoded") break;
-    window.stop(); // or the retry would queue behind a request that crawls
+    if (outcome !== "pressed") {
+      if (outcome.every(({ status }) => status === "fulfilled")) break;
+      offerRetry(true);
+      // A tunnel refuses some pictures when a whole hall asks at once, so the retries are spread out.
+      outcome = await Promise.race([pause(1000 + 2000 * Math.random()), pressed]);
+    }
+    if (!form.isConnected) return;
+    if (outcome === "pressed") {
+      offerRetry(false);
+      window.stop(); // or the retry would queue behind a request that crawls
+    }
     for (const picture of pictures.filter((p) => !p.complete || !p.naturalWidth)) {
       picture.src = picture.getAttribute("src");
     }

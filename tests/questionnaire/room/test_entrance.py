@@ -1,3 +1,5 @@
+import platform
+
 import ifaddr
 import pytest
 
@@ -23,6 +25,7 @@ def adapters(monkeypatch):
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
 
     install(LAPTOP)
+    monkeypatch.setattr(platform, "release", lambda: "6.1.0")
     return install
 
 
@@ -70,6 +73,24 @@ def test_a_machine_on_no_network_or_on_two(rf, settings, adapters):
     assert site_for_phones(request).obstacle == "offline"
     adapters(LAPTOP | {"eth2": "10.0.0.5"})
     assert site_for_phones(request) == Site(WIFI, others=("http://10.0.0.5:8000",))
+
+
+@pytest.mark.parametrize(
+    "vpn", ["cscotun0", "PANGP Virtual Ethernet Adapter", "Cisco AnyConnect Adapter", "utun4"]
+)
+def test_a_vpns_address_is_not_chosen_or_shown_in_silence(rf, settings, adapters, vpn):
+    settings.LISTENING_ON = "0.0.0.0"
+    adapters({vpn: "10.8.0.2", "Intel(R) Wi-Fi 6 AX201": "192.168.1.20"})
+    assert site_for_phones(rf.get("/", HTTP_HOST="localhost:8000")) == Site(WIFI)
+    assert site_for_phones(rf.get("/", HTTP_HOST="10.8.0.2:8000")).obstacle == "vpn"
+
+
+@pytest.mark.parametrize("host", ["localhost:8000", "172.20.1.2:8000"])
+def test_wsls_address_is_not_shown_in_silence(rf, settings, adapters, monkeypatch, host):
+    settings.LISTENING_ON = "0.0.0.0"
+    adapters({"eth0": "172.20.1.2"})
+    monkeypatch.setattr(platform, "release", lambda: "5.15.167.4-microsoft-standard-WSL2")
+    assert site_for_phones(rf.get("/", HTTP_HOST=host)).obstacle == "wsl"
 
 
 @pytest.mark.parametrize(

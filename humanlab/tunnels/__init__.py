@@ -1,0 +1,1 @@
+"""`serve --share`: a process beside the server that starts, watches and stops the tunnel."""

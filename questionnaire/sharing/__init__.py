@@ -1,0 +1,1 @@
+"""What the pages know of `serve --share`. `humanlab.tunnels` runs the tunnel."""
