@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from humanlab_core.errors import InputError
-from humanlab_core.readers.norms import MAX_BYTES, ColumnsUnclear, Norms, read_norms
+from humanlab_core.errors import InputError, NeedsChoice
+from humanlab_core.readers.norms import MAX_BYTES, Norms, read_norms
 from humanlab_core.stimuli.word_choice import WordChoice, choose_words
 from humanlab_core.stimuli.words import Word
 
@@ -17,6 +17,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="words and their valence ratings")
     parser.add_argument("--word-column", metavar="C", help="the heading of the words")
     parser.add_argument("--rating-column", metavar="C", help="the heading of the ratings")
+    parser.add_argument("--sheet", metavar="NAME", default="", help="the workbook's sheet")
+    parser.add_argument(
+        "--encoding", metavar="NAME", default="", help="if it is not Unicode, such as Windows-1250"
+    )
     parser.add_argument(
         "--strike",
         metavar="WORDS",
@@ -36,9 +40,12 @@ def run(options: Namespace) -> None:
             options.file.name,
             word_column=options.word_column,
             rating_column=options.rating_column,
+            sheet=options.sheet,
+            encoding=options.encoding,
         )
-    except ColumnsUnclear as error:
-        raise InputError(f"{error}\nUse --word-column and --rating-column.") from error
+    except NeedsChoice as error:
+        flags = " and ".join(f"--{key.replace('_', '-')}" for key in error.choices)
+        raise InputError(f"{error}\nUse {flags}.") from error
     choice = choose_words(norms.words, struck=",".join(options.strike).split(","))
     print(_as_json(choice.words) if options.json else _as_table(choice.words), flush=True)
     print(_notes(norms, choice), file=sys.stderr)

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from humanlab_core.design.random_labels import every_rotation
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import SpecError
-from humanlab_core.design.structures import Pools, check_structure, named_columns, pools_of
+from humanlab_core.design.structures import Pools, check_structure, pools_of, withheld_columns
 from humanlab_core.design.tasks import Task
 from humanlab_core.stimuli.domains import (
     Domain,
@@ -94,7 +94,7 @@ def assemble_materials(spec: Spec, own: Mapping[str, Domain] | None = None) -> M
     """The built-in domains, or a lab's `own` in their place. Raises `SpecError` on a misfit."""
     domains, own = {}, dict(own or {})
     if "pictures" in own:
-        own["pictures"] = own["pictures"].withholding(named_columns(spec))
+        own["pictures"] = own["pictures"].withholding(withheld_columns(spec, own["pictures"]))
     for task in spec.used_tasks.values():
         if task.domain in own:
             domains[task.domain] = own[task.domain]
@@ -130,7 +130,9 @@ def check_range(task: Task, rule: Range | UpperHalf, domain: Domain) -> None:
     if values is None:
         problem = f"{task.name}: the {task.domain} have no attribute `{rule.attribute}`."
         if rule.attribute in domain.columns:
-            problem += " That column holds labels or roles, or lacks a number in some row."
+            gap = domain.first_without_number(rule.attribute)
+            cause = "holds labels or roles" + (f", or has no number for {gap}" if gap else "")
+            problem += f" That column {cause}."
         if domain.attributes:
             problem += f" Use one of: {', '.join(domain.attributes)}."
         raise SpecError({"rules": problem})

@@ -13,7 +13,8 @@ from humanlab_core.phrases import listed
 VARYING_DOMAINS = ("words", "pictures")
 # Settings that nobody meets while answering, or that the tasks and items already tell of.
 NOT_COMPARED = ("slug", "rehearsal", "word_column", "rating_column", "rules")
-SHORT_LABELS = {"task_order": "Order of tasks", "picture_scale": "Size of pictures"}
+NOT_COMPARED += ("sheet", "encoding", "picture_scale", "attribute_columns")
+SHORT_LABELS = {"task_order": "Order of tasks"}
 UNORDERED = ("sizes", "rademacher")
 LONGEST_VALUE = 120
 NAMES_SHOWN = 5

@@ -27,6 +27,7 @@ from humanlab_core.design.setting import Setting, settings_of
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.design.value_checks import (
     Flag,
+    Lines,
     ListOf,
     Name,
     Number,
@@ -65,6 +66,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 # Only new studies get them. A stored study or a downloaded file that lacks the key takes `Spec`'s.
 NEWER_DEFAULTS: dict[str, dict[str, Any]] = {
     "shuffle_features": dict.fromkeys(PRESETS, True),
+    "picture_scale": dict.fromkeys(PRESETS, ""),
 }
 PRESET_NAMES = {
     "class": "Class: three sizes and many questions, for 30 to 60 students in one lesson",
@@ -229,6 +231,16 @@ class Spec:
         "Leave empty to have it found.",
         section="words", exported=True,
     )] = ""
+    sheet: Annotated[str, Setting(
+        Text(200), "Sheet",
+        "If a workbook has several.",
+        section="words", exported=True,
+    )] = ""
+    encoding: Annotated[str, Setting(
+        Text(40), "Encoding",
+        "For text that is not Unicode, such as Windows-1250. You are asked if it matters.",
+        section="words", exported=True,
+    )] = ""
     # Struck for being unfit to show, so not exported.
     struck_words: Annotated[list[str], Setting(
         ListOf(Text(100), 0, 5000, repeats=True), "Words to leave out",
@@ -239,11 +251,20 @@ class Spec:
         Text(500), "Pictures and their table"
     )] = ""
     picture_scale: Annotated[str, Setting(
-        OneOf({"each": "Each fills the frame", "common": "One scale for all, so sizes differ"}),
+        OneOf({
+            "": "Ask me if they differ",
+            "each": "Each fills the frame",
+            "common": "One scale for all, so sizes differ",
+        }),
         "Their size",
         "To change it later, choose the pictures again.",
         section="pictures", exported=True,
     )] = "each"
+    attribute_columns: Annotated[list[str], Setting(
+        Lines(Text(200), 0, 200), "Columns that are attributes",
+        "One to a line: the models see only these. You are asked if there is doubt.",
+        section="pictures", exported=True,
+    )] = field(default_factory=list)
     rules: Annotated[list[dict[str, Any]], Setting(
         ListOf(RULE, 0, MAX_RULES, repeats=True), "Your own rules", exported=True
     )] = field(default_factory=list)

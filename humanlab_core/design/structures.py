@@ -1,5 +1,6 @@
 """A lab's own category structure: its columns of labels and of roles, and what they must hold."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ ROLES = {
     **dict.fromkeys((NEITHER, "none"), NEITHER),
 }
 VALUES_SHOWN = 4
+_DIMENSION = re.compile(r"(d|dim|dimension|f|feature|x|attr|attribute)[ _.]?\d+", re.I)
+_LABEL_OR_ID = re.compile(r"(id|index|row|unnamed|label|category|class|group)[\W\d_]*", re.I)
 
 
 class Pools(NamedTuple):
@@ -42,6 +45,36 @@ def named_columns(spec: Spec) -> list[str]:
     """Those of every own rule. One that nobody sits may still give another's labels away."""
     keys = "label_column", "role_column"
     return [rule[key] for rule in spec.rules for key in keys if rule.get(key)]
+
+
+def withheld_columns(spec: Spec, domain: Domain) -> list[str]:
+    """The columns of a picture table that learners must not see. Raises `SpecError`."""
+    if not spec.attribute_columns:
+        return named_columns(spec)
+    for name in spec.attribute_columns:
+        if not domain.heading(name) and name.casefold() != "none":
+            problem = f"Your table has no column “{name}”. Use some of: {', '.join(domain.table)}."
+            raise SpecError({"attribute_columns": problem})
+        if domain.heading(name) and (gap := domain.first_without_number(name)):
+            raise SpecError({"attribute_columns": f"“{name}” has no number for {gap}. Add it."})
+    chosen = set(map(domain.heading, [*spec.attribute_columns, *_ranged_columns(spec)]))
+    return [*named_columns(spec), *(name for name in domain.table if name not in chosen)]
+
+
+def doubtful_attributes(spec: Spec, domain: Domain) -> list[str]:
+    """Those that look like spare labels or ids, unless the study lists its attributes."""
+    return [
+        name
+        for name, values in domain.attributes.items()
+        if not (spec.attribute_columns or name in _ranged_columns(spec))
+        and not _DIMENSION.fullmatch(name)
+        and (len(set(values)) == 2 < len(values) or _LABEL_OR_ID.fullmatch(name))
+    ]
+
+
+def _ranged_columns(spec: Spec) -> list[str]:
+    on_pictures = (rule for rule in spec.rules if rule.get("domain") == "pictures")
+    return [rule["attribute"] for rule in on_pictures if rule.get("attribute")]
 
 
 def check_structure(spec: Spec, task: Task, domain: Domain) -> None:

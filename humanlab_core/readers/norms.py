@@ -1,14 +1,16 @@
 """Reads a lab's own word norms: a table of words and their valence ratings."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain
 
-from humanlab_core.errors import InputError
+from humanlab_core.errors import InputError, NeedsChoice
 from humanlab_core.numbers import is_number
+from humanlab_core.phrases import listed
 from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import Table, column_key, read_table
 from humanlab_core.readers.text import CENTRAL_EUROPEAN, CYRILLIC, WESTERN
@@ -34,18 +36,13 @@ _HEADINGS = {
         {"rating", "meanrating", "score", "sentiment", "polarity", "punteggio", "valutazione"},
     ],
 }
+_CODE_PAGES = (WESTERN, CYRILLIC, CENTRAL_EUROPEAN)
 _TOTALS = {"total", "totals", "totale", "sum", "somma"}
 _MEANS = {"mean", "average", "media"}
 _SUMMARIES = _TOTALS | _MEANS
 _ROUNDING = Decimal("0.005")
-
-
-class ColumnsUnclear(InputError):
-    """The word or rating column must be chosen from `columns`."""
-
-    def __init__(self, message: str, columns: list[str]) -> None:
-        super().__init__(message)
-        self.columns = columns
+# What statistics packages store in place of a missing answer.
+_MISSING_CODES = {-9999, -999, -99, -98, -88, -77, -9, -1, 9, 77, 88, 98, 99, 999, 9999}
 
 
 @dataclass(frozen=True)
@@ -63,25 +60,42 @@ class Norms:
 
 
 def read_norms(
-    data: bytes, name: str, *, word_column: str | None = None, rating_column: str | None = None
+    data: bytes,
+    name: str,
+    *,
+    word_column: str | None = None,
+    rating_column: str | None = None,
+    sheet: str = "",
+    encoding: str = "",
 ) -> Norms:
-    """Every usable word, in lower case, with the mean of its ratings. `name` is for messages."""
-    table, word_place, rating_place = _open(data, name, word_column, rating_column)
+    """Every usable word, in lower case, with the mean of its ratings. `name` is for messages.
+
+    `encoding` is for text that is not Unicode. Raises `NeedsChoice` where an option is needed.
+    """
+    table, word_place, rating_place = _open(data, name, word_column, rating_column, sheet, encoding)
     headings = table.header[word_place], table.header[rating_place]
+    if table.code_page and not encoding:
+        _check_code_page(table, table.code_page, table.cells[word_place].unique())
     rated: dict[int, tuple[str, str]] = {}
     causes: dict[str, str] = {}
-    for row, cells in table.rows:
-        entry, rating = standard_spelling(cells[word_place]), cells[rating_place]
-        if (cells[word_place], rating) == headings:  # Joined files repeat their header.
-            continue
+    for row, word, rating in table.cells[[word_place, rating_place]].itertuples(name=None):
+        entry = standard_spelling(word)
         if cause := _cause_to_leave_out(entry, rating):
             causes[entry] = cause
         else:
             rated[row] = entry, rating
-    ratings = _ratings_by_word(table, headings[1], rated)
+    ratings = _ratings_by_word(table, rating_place, rated)
     for entry in _summary_rows(ratings):
         del ratings[entry]
         causes[entry] = "a row of totals or means"
+    for code in _missing_codes(name, ratings):
+        for entry in [entry for entry, all_ in ratings.items() if code in all_]:
+            causes[entry] = f"{float(code):g}, a code for no rating"
+            ratings[entry] = [rating for rating in ratings[entry] if rating != code]
+        ratings = {entry: all_ for entry, all_ in ratings.items() if all_}
+        table.notes.append(f"{float(code):g} lies off the scale, and is taken to mean no rating.")
+    if table.sheet:
+        table.notes.insert(0, f"Read from the sheet {table.sheet!r}.")
     if not ratings:
         raise InputError(
             f"{name} has no row with one plain word under {headings[0]!r} and a number under "
@@ -94,7 +108,12 @@ def read_norms(
 
 
 def _open(
-    data: bytes, name: str, word_column: str | None, rating_column: str | None
+    data: bytes,
+    name: str,
+    word_column: str | None,
+    rating_column: str | None,
+    sheet: str,
+    encoding: str,
 ) -> tuple[Table, int, int]:
     """The table, with a distinct name for every column, and the places of its words and ratings."""
 
@@ -106,7 +125,8 @@ def _open(
         data,
         name,
         is_header=is_header,
-        code_pages=(WESTERN, CYRILLIC, CENTRAL_EUROPEAN),
+        sheet=sheet,
+        code_pages=[encoding] if encoding else _CODE_PAGES,
         max_bytes=MAX_BYTES,
         max_rows=MAX_ROWS,
     )
@@ -116,12 +136,14 @@ def _open(
         numbered = _distinct_names([""] * len(table.header))
         if [_is_rating(cell) for cell in table.header] == [False, True]:
             word_column, rating_column = word_column or numbered[0], rating_column or numbered[1]
-        table = replace(table, header=numbered, rows=chain([(1, table.header)], table.rows))
+        cells = table.cells.astype(object)
+        cells.loc[table.header_row] = table.header
+        table = replace(table, header=numbered, cells=cells.sort_index().astype("category"))
     word, rating = _place(table, "word", word_column), _place(table, "rating", rating_column)
     columns = _distinct_names(table.header)
     if word == rating:
         message = f"{name}: the words and the ratings cannot both be in {columns[word]!r}."
-        raise ColumnsUnclear(f"{message} Name two different columns.", columns)
+        raise _which_columns(f"{message} Name two different columns.", columns)
     return replace(table, header=columns), word, rating
 
 
@@ -149,8 +171,30 @@ def _place(table: Table, role: str, chosen: str | None) -> int:
     else:
         cause = f"{table.name}: it is not clear which column holds the {role}s"
     offered = [columns[place] for place in places] or columns
-    listed = ", ".join(column[:30] for column in offered[:30]) + (", …" if offered[30:] else "")
-    raise ColumnsUnclear(f"{cause}. Name the {role} column, one of: {listed}.", columns)
+    some = ", ".join(column[:30] for column in offered[:30]) + (", …" if offered[30:] else "")
+    raise _which_columns(f"{cause}. Name the {role} column, one of: {some}.", columns)
+
+
+def _which_columns(message: str, columns: list[str]) -> NeedsChoice:
+    return NeedsChoice(message, {"word_column": columns, "rating_column": columns})
+
+
+def _check_code_page(table: Table, guess: str, words: Iterable[str]) -> None:
+    """Asks if the words depend on the guess: one byte is the è of bebè, and the č of klíč."""
+    accented = [word for word in words if word.isalpha() and not word.isascii()]
+    with_latin = [word for word in accented if re.search("[A-Za-z]", word)]
+    if guess == CYRILLIC and 2 * len(with_latin) < len(accented):
+        return
+    for word in accented:
+        pages = dict.fromkeys((guess, WESTERN, CENTRAL_EUROPEAN))
+        spelt = {page: word.encode(guess).decode(page, "replace") for page in pages}
+        if len(set(spelt.values())) > 1:
+            both = listed((f"{text} ({page})" for page, text in spelt.items()), "or")
+            raise NeedsChoice(
+                f"{table.name} is not Unicode, and one of its words could be {both}. "
+                "Name the encoding, or save the file as “CSV UTF-8” or XLSX.",
+                {"encoding": list(_CODE_PAGES)},
+            )
 
 
 def _distinct_names(header: list[str]) -> list[str]:
@@ -181,7 +225,7 @@ def _cause_to_leave_out(entry: str, rating: str) -> str | None:
 
 
 def _ratings_by_word(
-    table: Table, heading: str, rated: dict[int, tuple[str, str]]
+    table: Table, place: int, rated: dict[int, tuple[str, str]]
 ) -> dict[str, list[Decimal]]:
     """From each row's word and the text of its rating."""
 
@@ -191,17 +235,40 @@ def _ratings_by_word(
             f"{table.name}, row {row}: the rating of {word!r} is {text[:40]!r}, {fault}."
         )
 
-    column = {row: text for row, (_, text) in rated.items()}
-    for row, text in column.items():
-        if not is_number(text):
+    numbers = read_numbers(
+        table, table.header[place], table.cells[place].loc[list(rated)], ratings=True
+    )
+    ratings = defaultdict(list)
+    for row, rating in zip(rated, numbers.tolist(), strict=True):
+        if math.isnan(rating):
             cure = "Correct it, or empty the cell to leave the word out"
             raise refusal(row, f"which is not a number. {cure}")
-    ratings = defaultdict(list)
-    for row, rating in read_numbers(table, heading, column, ratings=True).items():
         if abs(rating) > MAX_RATING:
             raise refusal(row, f"beyond ±{MAX_RATING:,}. Correct it, or use a smaller scale")
         ratings[rated[row][0]].append(Decimal(str(rating)))
     return ratings
+
+
+def _missing_codes(name: str, ratings: dict[str, list[Decimal]]) -> list[Decimal]:
+    """The usual codes for a missing answer, where they lie off the scale of the other ratings."""
+    values = {rating for all_ in ratings.values() for rating in all_}
+    scale = values - _MISSING_CODES
+    if len(ratings) < 10 or len(scale) < 3:  # too few to show a scale
+        return []
+    low, high = min(scale), max(scale)
+    width, codes = high - low, []
+    for code in sorted(values - scale):
+        alone_below_zero = code < 0 < low
+        if code < low - width or code > high + width or (alone_below_zero and code != -1):
+            codes.append(code)
+        elif alone_below_zero and low >= 1:
+            word = next(word for word, all_ in ratings.items() if code in all_)
+            raise InputError(
+                f"{name}: the -1 of {word!r} could be a rating, or a code for none, since the "
+                f"others run from {low} to {high}. If a code, empty such cells. If a rating, add 2 "
+                "to every rating."
+            )
+    return codes
 
 
 def _summary_rows(ratings: dict[str, list[Decimal]]) -> list[str]:

@@ -1,15 +1,17 @@
 """From a lab's files of words and pictures to its domains. Faults are raised as `SpecError`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from humanlab_core.design.materials import Materials, assemble_materials
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import SpecError
-from humanlab_core.design.structures import named_columns
-from humanlab_core.errors import InputError
+from humanlab_core.design.structures import doubtful_attributes, withheld_columns
+from humanlab_core.errors import InputError, NeedsChoice
+from humanlab_core.phrases import listed
 from humanlab_core.readers.norms import read_norms
+from humanlab_core.readers.text import WESTERN
 from humanlab_core.stimuli.domains import Domain
 from humanlab_core.stimuli.word_choice import choose_words
 from humanlab_core.stimuli.words import word_domain
@@ -34,10 +36,13 @@ def own_words(spec: Spec, data: bytes) -> tuple[Domain, list[str]]:
             spec.words,
             word_column=spec.word_column or None,
             rating_column=spec.rating_column or None,
+            sheet=spec.sheet,
+            # The other languages are all Western. English also serves studies in any language.
+            encoding=spec.encoding or ("" if spec.language == "en" else WESTERN),
         )
         choice = choose_words(norms.words, struck=spec.struck_words)
     except InputError as error:
-        raise SpecError({"words": str(error)}) from error
+        raise _as_spec_error("words", error) from error
     notes = [
         f"{len(choice.words):,} of {len(norms.words):,} usable words, from the column "
         f"“{norms.word_column}”, rated by “{norms.rating_column}”.",
@@ -52,11 +57,36 @@ def own_pictures(spec: Spec, files: Mapping[str, bytes]) -> "PictureSet":
     from humanlab_core.readers.picture_set import read_picture_set  # Pillow is slow to import
 
     try:
-        return read_picture_set(
-            files, common_scale=spec.picture_scale == "common", label_columns=named_columns(spec)
-        )
+        pictures = read_picture_set(files, scale=spec.picture_scale)
     except InputError as error:
-        raise SpecError({"pictures": str(error)}) from error
+        raise _as_spec_error("pictures", error) from error
+    domain, notes = with_attributes(spec, pictures.domain, pictures.warnings)
+    return replace(pictures, domain=domain, warnings=notes)
+
+
+def with_attributes(
+    spec: Spec, domain: Domain, notes: list[str], settled: Collection[str] = ()
+) -> tuple[Domain, list[str]]:
+    """The pictures with the attributes that `spec` gives them. `settled` ones were so before."""
+    from humanlab_core.readers.picture_set import noting_columns  # Pillow is slow to import
+
+    withheld = withheld_columns(spec, domain)
+    domain = domain.withholding(withheld)
+    if doubts := [name for name in doubtful_attributes(spec, domain) if name not in settled]:
+        problem = (
+            f"{listed(map(repr, doubts))} could describe the pictures, or could hold labels or ids "
+            f"that the models must not see. List which of {', '.join(domain.attributes)} are "
+            "attributes, or write none."
+        )
+        raise SpecError({"attribute_columns": problem})
+    return domain, noting_columns(notes, domain, withheld)
+
+
+def _as_spec_error(key: str, error: InputError) -> SpecError:
+    """A choice is asked for under the key that makes it."""
+    if isinstance(error, NeedsChoice) and len(error.choices) == 1:
+        [key] = error.choices
+    return SpecError({key: str(error)})
 
 
 def materials_from(spec: Spec, uploads: Uploads) -> Materials:

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from humanlab_core.errors import InputError
-from humanlab_core.numbers import is_number
+from humanlab_core.errors import InputError, NeedsChoice
 from humanlab_core.readers.picture_table import read_picture_table
 from humanlab_core.readers.picture_upload import (
     PICTURE_SUFFIXES,
@@ -31,13 +30,11 @@ class PictureSet:
     warnings: list[str]
 
 
-def read_picture_set(
-    files: Mapping[str, bytes], *, common_scale: bool = False, label_columns: Collection[str] = ()
-) -> PictureSet:
+def read_picture_set(files: Mapping[str, bytes], *, scale: str = "") -> PictureSet:
     """Read uploads, by file name: pictures and one table, each loose or in a zip.
 
-    Each picture fills the frame. With `common_scale` only the largest does, and sizes are kept.
-    `label_columns` hold labels or roles, and are no attributes.
+    With `scale` "each", each picture fills the frame. With "common" only the largest does, and
+    sizes are kept. With neither, pictures that differ in size raise `NeedsChoice`.
     """
     uploaded = unpack(files)
     pictures = [file for file in uploaded if file.suffix in PICTURE_SUFFIXES]
@@ -46,10 +43,12 @@ def read_picture_set(
             "The upload holds no PNG, JPEG, WebP, GIF, BMP or TIFF pictures. Add them."
         )
     table_file = _the_table(uploaded)
-    table = read_picture_table(table_file, pictures, label_columns)
+    table = read_picture_table(table_file, pictures)
     _refuse_repeated_rows(table_file.path.name, table.rows)
     sides = _longer_sides(list(table.rows.values()))
-    frames = dict.fromkeys(sides, max(sides.values())) if common_scale else sides
+    if not scale:
+        _refuse_unlike_sizes(sides)
+    frames = dict.fromkeys(sides, max(sides.values())) if scale == "common" else sides
 
     converted: dict[str, bytes] = {}
     sources: dict[str, UploadedFile] = {}
@@ -71,25 +70,22 @@ def read_picture_set(
     faint = [sources[item] for item, webp in converted.items() if is_faint(webp)]
     warnings = [
         *table.warnings,
-        *_lost_sizes(frames),
         *_listed("Nearly invisible on the light grey page, so darken or enlarge them", faint),
         *_listed("Left out, since no row of the table names them", unused),
         *_listed(f"Enlarged to {SIDE} pixels, so they may look blurred", small),
     ]
     names = {item: str(picture.path) for item, picture in sources.items()}
     domain = Domain("picture", tuple(converted), {}, table.columns, names)
-    domain = domain.withholding(label_columns)
-    return PictureSet(domain, converted, names, noting_columns(warnings, domain, label_columns))
+    return PictureSet(domain.withholding([]), converted, names, warnings)
 
 
 def noting_columns(notes: list[str], domain: Domain, label_columns: Collection[str]) -> list[str]:
     """The notes, with one for each column that nothing uses. A rule may be added at any time."""
     used, of_column = set(map(domain.heading, label_columns)), {}
     for name in domain.columns:
-        cells = zip(domain.items, domain.texts(name), strict=True)
-        if gap := next((item for item, text in cells if not is_number(text)), None):
+        if gap := domain.first_without_number(name):
             of_column[name] = (
-                f"The column {name!r} is left out: it has no number for {domain.name_of(gap)}, "
+                f"The column {name!r} is left out: it has no number for {gap}, "
                 "and no rule takes labels or roles from it."
             )
     others = [note for note in notes if note not in of_column.values()]
@@ -131,16 +127,15 @@ def _longer_sides(pictures: list[UploadedFile]) -> dict[UploadedFile, int]:
     return {picture: max(size) for picture, size in sizes.items()}
 
 
-def _lost_sizes(frames: dict[UploadedFile, int]) -> list[str]:
-    """`frames` holds how many of each picture's own pixels the frame stands for."""
-    smallest, largest = min(frames, key=frames.__getitem__), max(frames, key=frames.__getitem__)
-    if frames[largest] <= SIMILAR_SIZES * frames[smallest]:
-        return []
-    return [
-        f"The pictures differ in size, from {frames[smallest]:,} pixels ({smallest.path}) to "
-        f"{frames[largest]:,} ({largest.path}), but students see each fill the frame. "
-        f"If a rule depends on size, {_KEEP_SIZES}."
-    ]
+def _refuse_unlike_sizes(sides: dict[UploadedFile, int]) -> None:
+    smallest, largest = min(sides, key=sides.__getitem__), max(sides, key=sides.__getitem__)
+    if sides[largest] > SIMILAR_SIZES * sides[smallest]:
+        raise NeedsChoice(
+            f"The pictures differ in size, from {sides[smallest]:,} pixels ({smallest.path}) to "
+            f"{sides[largest]:,} ({largest.path}). If size matters, {_KEEP_SIZES}. "
+            'If not, let each fill the frame ("each").',
+            {"picture_scale": ["each", "common"]},
+        )
 
 
 def _listed(message: str, files: list[UploadedFile]) -> list[str]:

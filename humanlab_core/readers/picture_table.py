@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +11,11 @@ from humanlab_core.numbers import is_number, readings
 from humanlab_core.readers.picture_upload import UploadedFile, as_path
 from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import Table, column_key, read_table
-from humanlab_core.stimuli.domains import NO_LABEL
 
 MAX_PICTURES = 1_000
 
 _FILE_HEADING = re.compile(r"(image|img|picture|pic|photo|stimulus|stim|file)+(name|path)?")
+_ID_HEADING = re.compile(r"(image|picture|stimulus|stim|item)?(id|name|number|no)|item")
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,13 @@ class PictureTable:
     warnings: list[str]
 
 
-def read_picture_table(
-    file: UploadedFile, pictures: list[UploadedFile], label_columns: Collection[str] = ()
-) -> PictureTable:
-    """`label_columns` are known to hold labels or roles, so they need not be all numbers."""
+def read_picture_table(file: UploadedFile, pictures: list[UploadedFile]) -> PictureTable:
     table = read_table(file.read(), file.path.name, is_header=_is_header, max_rows=MAX_PICTURES)
-    rows = dict(table.rows)
-    if len(rows) < 2:
+    if len(table.cells) < 2:
         raise InputError(f"{table.name} needs a row for each picture, and two pictures or more.")
-    columns = [{row: cells[at] for row, cells in rows.items()} for at in range(len(table.header))]
+    columns = [
+        dict(zip(cells.index.tolist(), cells, strict=True)) for _, cells in table.cells.items()
+    ]
     finder = _Finder(pictures)
     file_column = _file_column(table, columns, finder)
     try:
@@ -61,25 +58,15 @@ def read_picture_table(
             continue
         if column_key(heading) in map(column_key, kept):
             raise InputError(f"{table.name} has two columns named {heading!r}. Rename one.")
-        if _is_text(list(column.values()), heading.casefold() in map(str.casefold, label_columns)):
-            kept[heading] = tuple(map(_spelt_alike, column.values()))
+        if all(map(is_number, column.values())):
+            kept[heading] = tuple(read_numbers(table, heading, table.cells[at]).tolist())
         else:
-            kept[heading] = _numbers(table, heading, column)
+            kept[heading] = tuple(map(_spelt_alike, column.values()))
     if not kept:
         raise InputError(
             f"{table.name} has no named column of numbers or of labels. Add one for each attribute."
         )
     return PictureTable(named, kept, table.notes + warnings)
-
-
-def _is_text(cells: list[str], holds_labels: bool) -> bool:
-    """Two numbers and gaps may be labels, since a transfer item has none."""
-    if all(map(is_number, cells)):
-        return False
-    filled = [text for text in cells if text]
-    given = {_spelt_alike(text) for text in cells if text.casefold() not in NO_LABEL}
-    mostly_words = 2 * sum(map(is_number, filled)) < max(len(filled), 1)
-    return holds_labels or mostly_words or (len(given) == 2 and all(map(is_number, given)))
 
 
 def _spelt_alike(text: str) -> str:
@@ -134,31 +121,33 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _file_column(table: Table, columns: list[dict[int, str]], finder: _Finder) -> int:
-    """The column that names the most pictures, whatever its heading.
+    """The column that names the pictures, whatever its heading.
 
-    Where pictures are called 1.png, 2.png and so on, a column of ratings can seem to name them too.
+    Where pictures are called 1.png, 2.png and so on, row numbers and ranks seem to name them too.
     """
-
-    def evidence(at: int) -> tuple[bool, bool, int]:
-        texts = {text for text in columns[at].values() if finder.matches(text)}
-        headed = bool(_FILE_HEADING.fullmatch(column_key(table.header[at])))
-        return not all(map(is_number, texts)), headed and bool(texts), len(texts)
-
-    best = max(range(len(columns)), key=evidence)
-    if not any(evidence(best)):
-        headed = (at for at, h in enumerate(table.header) if _FILE_HEADING.fullmatch(column_key(h)))
-        if (best := next(headed, -1)) < 0:
-            raise InputError(f"No column of {table.name} names the pictures. Add a column 'file'.")
-    if finder.matches(table.header[best]) and not _is_header(table.header):
+    keys = list(map(column_key, table.header))
+    found = [{text for text in column.values() if finder.matches(text)} for column in columns]
+    headed = [at for at, key in enumerate(keys) if _FILE_HEADING.fullmatch(key)]
+    named = [at for at, texts in enumerate(found) if not all(map(is_number, texts))]
+    most = [at for at, texts in enumerate(found) if 2 * len(texts) > len(table.cells)]
+    if not keys[0] and any(_ID_HEADING.fullmatch(keys[at]) for at in most):
+        most = [at for at in most if at or at in named]  # R and pandas number the rows there.
+    complete = [at for at in most if len(found[at]) == len(table.cells)]
+    if any(_ID_HEADING.fullmatch(keys[at]) for at in complete):
+        most = [at for at in most if at in complete + named + headed]
+    by_name = [at for at in most if at in named]
+    best = [at for at in by_name if at in headed] or by_name or headed or named or most
+    best = [at for at in best if at in most] or best[:1]
+    if not best or not (keys[best[0]] or best[0] in named or best[1:]):
+        raise InputError(f"No column of {table.name} names the pictures. Add a column 'file'.")
+    for other in best[1:]:
+        for row, text in columns[best[0]].items():
+            if finder.matches(text) != finder.matches(columns[other][row]):
+                raise InputError(
+                    f"{table.name}, row {row}: the picture could be {text!r} (column "
+                    f"{best[0] + 1}) or {columns[other][row]!r} (column {other + 1}). "
+                    "Head the column of file names 'file', and rename the other."
+                )
+    if finder.matches(table.header[best[0]]) and not _is_header(table.header):
         raise InputError(f"{table.name} has no column names. Add a first row such as 'file,size'.")
-    return best
-
-
-def _numbers(table: Table, heading: str, column: dict[int, str]) -> tuple[float, ...]:
-    for row, text in column.items():
-        if not is_number(text):
-            fault = f"is {text!r}, which is not a number" if text else "is empty"
-            raise InputError(
-                f"{table.name}, row {row}: {heading!r} {fault}. Give a number, or remove the row."
-            )
-    return tuple(read_numbers(table, heading, column).values())
+    return best[0]

@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -18,7 +17,7 @@ MAX_FILES = 10_000
 
 PICTURE_SUFFIXES = {".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 TABLE_SUFFIXES = {".csv", ".ods", ".tsv", ".xls", ".xlsx"}
-_UTF8_NAME_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_ENCRYPTED_FLAG = 0x1
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def _is_clutter(path: PurePosixPath) -> bool:
 
 def _zipped(name: str, data: bytes) -> Iterator[UploadedFile]:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = _open_zip(data)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise InputError(f"{name} is not a whole zip file. Make the zip again.") from error
     for entry in archive.infolist():
@@ -80,15 +79,15 @@ def _zipped(name: str, data: bytes) -> Iterator[UploadedFile]:
             raise InputError(f"{name} has a password. Make the zip again without one.")
         if not entry.filename.endswith(("/", "\\")):
             load = partial(_unzip, name, archive, entry)
-            yield UploadedFile(as_path(_entry_name(entry)), entry.file_size, load)
+            yield UploadedFile(as_path(entry.filename), entry.file_size, load)
 
 
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    # macOS writes UTF-8 names without saying so, and zipfile then reads them as code page 437.
-    if not entry.flag_bits & _UTF8_NAME_FLAG:
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
+def _open_zip(data: bytes) -> zipfile.ZipFile:
+    """Neither macOS nor Windows says how it spelt the names: in UTF-8, and in a DOS code page."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(io.BytesIO(data), metadata_encoding="cp850")
 
 
 def _unzip(name: str, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -1,5 +1,6 @@
 """The study file: a `Spec` as TOML."""
 
+import re
 import tomllib
 from collections.abc import Collection
 from typing import Any
@@ -9,10 +10,13 @@ import tomli_w
 from humanlab_core.design.spec import NEWER_DEFAULTS, TABLE_KEYS, Spec
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.errors import InputError
-from humanlab_core.readers.text import decoded
+from humanlab_core.readers.text import open_text
 
 FORMAT_VERSION = 1
 MAX_BYTES = 500_000
+# tomllib needs gigabytes for a key of many dotted parts, and Python refuses to print a huge number.
+_DEEP_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
+_HUGE_NUMBER = re.compile(r"(?<![\da-f_])[\da-f_]{3000}", re.I)
 
 
 def read_study_file(data: bytes, name: str) -> Spec:
@@ -23,8 +27,17 @@ def study_file_values(data: bytes, name: str) -> dict[str, Any]:
     """The keys that the file sets, not yet checked."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is over {MAX_BYTES // 1000} kB, too large for a study file.")
+    with open_text(data, name) as file:
+        text = file.read()
+    for pattern, fault in (
+        (_DEEP_KEY, "a key has too many dots"),
+        (_HUGE_NUMBER, "a number is huge"),
+    ):
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"{name}, line {line}: {fault}. Shorten it.")
     try:
-        values = tomllib.loads(decoded(data, name).read())
+        values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{name} is not valid TOML: {error}. Write each line as key = value, with text in "".'
@@ -46,6 +59,6 @@ def write_study_file(spec: Spec, *, without: Collection[str] = ()) -> str:
     values = {
         key: value
         for key, value in spec.as_dict().items()
-        if value != "" and key not in (*without, *unused)
+        if (value != "" or key in NEWER_DEFAULTS) and key not in (*without, *unused)
     }
     return tomli_w.dumps({"format_version": FORMAT_VERSION} | values, multiline_strings=True)

@@ -81,9 +81,7 @@ def _read(path: Path, max_bytes: int) -> tuple[Table, pd.DataFrame, Design]:
 
 def known_cells(table: Table) -> pd.DataFrame:
     """The columns that a trials table may have, under their usual names."""
-    places = _places(table)
-    rows = pd.DataFrame.from_dict(dict(table.rows), "index", columns=range(len(table.header)))
-    return pd.DataFrame({name: rows[place].astype("category") for name, place in places.items()})
+    return pd.DataFrame({name: table.cells[place] for name, place in _places(table).items()})
 
 
 def is_header(cells: list[str]) -> bool:

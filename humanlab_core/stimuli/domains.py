@@ -7,6 +7,8 @@ from functools import cache, cached_property, lru_cache
 from itertools import permutations, product
 from typing import Any, Literal, Self
 
+from humanlab_core.numbers import is_number
+
 Display = Literal["text", "picture"]
 
 # What people write, in any case, for an item with no label, and for the label +1.
@@ -52,6 +54,11 @@ class Domain:
     def texts(self, column: str) -> list[str]:
         cells = self.table[self.heading(column) or column]
         return [cell if isinstance(cell, str) else f"{cell:z.15g}" for cell in cells]
+
+    def first_without_number(self, column: str) -> str | None:
+        """The name of the first item that has no number in the column."""
+        cells = zip(self.items, self.texts(column), strict=True)
+        return next((self.name_of(item) for item, text in cells if not is_number(text)), None)
 
     def withholding(self, columns: Collection[str]) -> Self:
         """With every column of numbers as an attribute, except these."""

@@ -10,6 +10,7 @@ from django.utils.text import slugify
 
 from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, PILOT_WARNING, PRESETS, SETTINGS, Spec
 from humanlab_core.design.spec_parsing import SpecError, parse_spec
+from humanlab_core.errors import NeedsChoice
 from humanlab_core.readers import norms, picture_upload, study_file
 from questionnaire.builder import defaults, inputs, uploads
 from questionnaire.builder.spec_form import SpecForm
@@ -167,8 +168,9 @@ class StudyForm(SpecForm):
 
     def show(self, error: SpecError) -> None:
         super().show(error)
-        if isinstance(error.__cause__, norms.ColumnsUnclear):
-            choices = [("", "Find it"), *((name, name) for name in error.__cause__.columns)]
-            for key in ("word_column", "rating_column"):
-                self.fields[key].widget = forms.Select(choices=choices)
-                self.fields[key].help_text = "Choose from the file’s columns."
+        if isinstance(error.__cause__, NeedsChoice):
+            for key, names in error.__cause__.choices.items():
+                if not isinstance(self.fields[key], inputs.Choice):
+                    choices = [("", "Find it"), *((name, name) for name in names)]
+                    self.fields[key].widget = forms.Select(choices=choices)
+                    self.fields[key].help_text = "Choose what fits your file."

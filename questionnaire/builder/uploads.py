@@ -11,8 +11,8 @@ from humanlab_core.readers.own_materials import Uploads
 LOOSE_PICTURES = "pictures"  # in a study file, a folder of this name
 # For each key that names a file, the keys that say how to read it.
 READ_WITH = {
-    "words": ("word_column", "rating_column", "struck_words"),
-    "pictures": ("picture_scale",),
+    "words": ("word_column", "rating_column", "sheet", "encoding", "struck_words"),
+    "pictures": ("picture_scale", "attribute_columns"),
 }
 
 
@@ -23,7 +23,8 @@ def with_file_names(typed: QueryDict, files: Any, saved: Spec) -> QueryDict:
         if typed.pop(f"take_back_{key}", None):
             for name in (key, *companions):
                 value = getattr(saved, name)
-                typed[name] = ", ".join(value) if isinstance(value, list) else value
+                between = "\n" if name == "attribute_columns" else ", "
+                typed[name] = between.join(value) if isinstance(value, list) else value
     if words := files.getlist("words_file"):
         typed["words"] = words[0].name
     if pictures := files.getlist("pictures_file"):
@@ -32,9 +33,11 @@ def with_file_names(typed: QueryDict, files: Any, saved: Spec) -> QueryDict:
 
 
 def dropped(cleaned: Mapping[str, Any]) -> dict[str, Any]:
-    values: dict[str, Any] = {"pictures": ""} if cleaned["drop_pictures"] else {}
+    values: dict[str, Any] = {}
+    if cleaned["drop_pictures"]:
+        values |= {"pictures": "", "attribute_columns": []}
     if cleaned["drop_words"]:
-        values |= {"words": "", "word_column": "", "rating_column": "", "struck_words": []}
+        values |= dict.fromkeys(("words", *READ_WITH["words"]), "") | {"struck_words": []}
     return values
 
 

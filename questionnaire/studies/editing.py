@@ -112,7 +112,8 @@ def update_study(
     A new design that would not have opened unseen takes an open study back to a draft.
     """
     prepared = None
-    if spec.pictures and spec.picture_scale != study.spec.picture_scale and not uploads.pictures:
+    rescaled = (spec.picture_scale == "common") != (study.spec.picture_scale == "common")
+    if spec.pictures and rescaled and not uploads.pictures:
         raise SpecError({"picture_scale": FROZEN if study.frozen else RESCALE})
     if changed_design_keys(study.spec, spec, uploads):
         prepared = stored_materials.prepare(spec, uploads, study)

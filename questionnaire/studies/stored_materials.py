@@ -10,8 +10,7 @@ from django.db.models import QuerySet
 from humanlab_core.design.materials import Materials, assemble_materials
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import SpecError
-from humanlab_core.design.structures import named_columns
-from humanlab_core.readers.own_materials import Uploads, own_pictures, own_words
+from humanlab_core.readers.own_materials import Uploads, own_pictures, own_words, with_attributes
 from humanlab_core.stimuli.domains import Domain
 from questionnaire.models import Material, Picture, Study
 
@@ -39,7 +38,9 @@ def prepare(spec: Spec, uploads: Uploads, earlier: Study | None) -> Prepared:
     """The domains that `spec` needs, from uploads or an `earlier` study. Raises `SpecError`."""
     kept = still_named(earlier, spec) if earlier else {}
     prepared = Prepared()
-    if spec.words:
+    if earlier and "words" in kept and uploads.words is None and read_alike(earlier.spec, spec):
+        prepared.materials["words"] = kept["words"]
+    elif spec.words:
         prepared.materials["words"] = words_row(spec, uploads.words, kept.get("words"))
     if spec.pictures and uploads.pictures:
         pictures = own_pictures(spec, uploads.pictures)
@@ -63,6 +64,12 @@ def still_named(study: Study, spec: Spec) -> dict[str, Material]:
     return {r.name: r for r in rows if getattr(spec, r.name) == getattr(study.spec, r.name)}
 
 
+def read_alike(old: Spec, new: Spec) -> bool:
+    """If so, a study keeps its words, even those that an earlier release chose."""
+    keys = "word_column", "rating_column", "sheet", "encoding", "struck_words", "language"
+    return all(getattr(old, key) == getattr(new, key) for key in keys)
+
+
 def words_row(spec: Spec, uploaded: bytes | None, kept: Material | None) -> Material:
     data = bytes(kept.norms) if uploaded is None and kept else uploaded
     if data is None:
@@ -73,11 +80,8 @@ def words_row(spec: Spec, uploaded: bytes | None, kept: Material | None) -> Mate
 
 def pictures_row(spec: Spec, kept: Material) -> Material:
     """The rules decide which columns are attributes, and they may have changed since the upload."""
-    from humanlab_core.readers.picture_set import noting_columns  # Pillow is slow to import
-
-    named = named_columns(spec)
-    domain = kept.domain.withholding(named)
-    return as_row(domain, uploaded=True, notes=noting_columns(kept.notes, domain, named))
+    domain, notes = with_attributes(spec, kept.domain, kept.notes, settled=kept.domain.attributes)
+    return as_row(domain, uploaded=True, notes=notes)
 
 
 def as_row(domain: Domain, **details: object) -> Material:

@@ -55,6 +55,7 @@ def text_of(**keys):
 
 def test_every_setting_of_the_design_has_been_thought_about():
     no_departure = {"slug", "seed", "word_column", "rating_column", "picture_scale"}
+    no_departure |= {"sheet", "encoding", "attribute_columns"}
     no_departure |= set(ADMINISTRATIVE_KEYS)
     assert set(KEYS) - no_departure == CHANGES.keys()
 

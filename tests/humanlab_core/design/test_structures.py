@@ -8,10 +8,11 @@ import pytest
 from humanlab import simulate_trials, study_design
 from humanlab_core.design.draws import samples_of_draw
 from humanlab_core.design.materials import assemble_materials
-from humanlab_core.design.structures import named_columns
+from humanlab_core.design.spec import Spec
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import LEARNERS, oracle
 from humanlab_core.planner.questions import what_it_can_tell
+from humanlab_core.readers.own_materials import own_pictures
 from humanlab_core.readers.picture_set import read_picture_set
 from humanlab_core.readers.picture_table import read_picture_table
 from humanlab_core.readers.picture_upload import unpack
@@ -34,7 +35,7 @@ def study(labels=LABELS, roles=ROLES, features=True, rule=RULE, **keys):
     files = unpack(five_four.files(labels=labels, roles=roles, features=features))
     [table] = [file for file in files if file.suffix == ".csv"]
     files.remove(table)
-    columns = read_picture_table(table, files, named_columns(spec)).columns
+    columns = read_picture_table(table, files).columns
     domain = replace(pictures(), attributes={}, columns=columns)
     return spec, assemble_materials(spec, {"pictures": domain})
 
@@ -167,5 +168,9 @@ def test_every_learner_sits_pictures_that_have_only_labels(learner):
 def test_a_column_is_noted_only_while_nothing_uses_it():
     files = {"t.csv": b"file,kind,note\ns0000,1,x\ns0001,2,y\ns0010,,z\n"}
     files |= {f"s{item}.png": five_four.picture(item) for item in ("0000", "0001", "0010")}
-    assert [note.split("'")[1] for note in read_picture_set(files).warnings] == ["kind", "note"]
-    assert len(read_picture_set(files, label_columns=["Kind"]).warnings) == 1
+    assert [note.split("'")[1] for note in own_pictures(Spec("s", "S"), files).warnings] == [
+        "kind",
+        "note",
+    ]
+    labelled = Spec("s", "S", rules=[{"label_column": "Kind"}])
+    assert len(own_pictures(labelled, files).warnings) == 1

@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 
 from humanlab_core.design.spec import Spec
-from humanlab_core.errors import InputError
-from humanlab_core.readers.norms import ColumnsUnclear, read_norms
+from humanlab_core.errors import InputError, NeedsChoice
+from humanlab_core.readers.norms import read_norms
 from humanlab_core.readers.own_materials import own_words
 from humanlab_core.stimuli.words import Word, builtin_words
 
@@ -60,7 +60,6 @@ def test_the_right_columns_are_found_among_others(header, row, columns):
     "data",
     [
         f"word,valence\n{ROWS}".encode("utf-8-sig"),
-        f"word,valence\n{ROWS}".encode("cp1252"),
         f"word,valence\n{ROWS}".replace(",", "\t").encode("utf-16"),
         unicodedata.normalize("NFD", f"word,valence\n{ROWS}").encode(),
         f"word,valence\n{ROWS}".replace(",", ";").replace(".", ",").encode(),
@@ -126,9 +125,9 @@ def test_a_bad_rating_names_its_row(rating):
     ],
 )
 def test_unclear_columns_are_offered_and_can_be_chosen(text, columns):
-    with pytest.raises(ColumnsUnclear) as error:
+    with pytest.raises(NeedsChoice) as error:
         read(text)
-    assert error.value.columns == columns
+    assert error.value.choices["word_column"] == columns
     assert read(text, word_column=columns[0], rating_column=columns[2]).words == [Word("war", 2)]
 
 
@@ -173,7 +172,7 @@ def test_a_two_row_header_gives_the_mean_valence(text, columns):
 
 
 def test_a_heading_over_several_means_is_asked_about():
-    with pytest.raises(ColumnsUnclear, match="Valence men, Valence women"):
+    with pytest.raises(NeedsChoice, match="Valence men, Valence women"):
         read("word,Valence,,Arousal,\n,men,women,men,women\njoy,1,2,3,4\n")
 
 
@@ -188,7 +187,7 @@ def test_a_heading_over_several_means_is_asked_about():
 )
 def test_a_windows_code_page_is_read_and_named(encoding, words):
     text = "word;valence\n" + "".join(f"{word};8,1\n" for word in words.split())
-    norms = read_norms(text.encode(f"cp{encoding}"), "n.csv")
+    norms = read_norms(text.encode(f"cp{encoding}"), "n.csv", encoding=f"cp{encoding}")
     assert norms.words == sorted(Word(word, 8.1) for word in words.split())
     assert f"read as Windows-{encoding}" in norms.notes[0]
 

@@ -40,7 +40,7 @@ CENTRE = (SIDE // 2, SIDE // 2)
 
 
 def read(table=TABLE, files=LOOSE):
-    return read_picture_set({**files, "t.csv": table.encode()})
+    return own_pictures(Spec("s", "S"), {**files, "t.csv": table.encode()})
 
 
 def test_loose_pictures_become_a_domain():
@@ -103,9 +103,6 @@ def test_warnings_say_what_was_left_out_or_guessed():
     assert result.warnings == [
         "t.csv: ignored 1 cell under no heading, from '9' in row 3.",
         "Column 3 is left out: it has no heading.",
-        "The pictures differ in size, from 9 pixels (b.png) to 224 (a.png), but students see each "
-        "fill the frame. If a rule depends on size, choose one scale for all "
-        '(picture_scale = "common").',
         "Left out, since no row of the table names them: c.png.",
         "Enlarged to 224 pixels, so they may look blurred: b.png.",
         "The column 'kind' is left out: it has no number for a.png, and no rule takes labels "
@@ -120,8 +117,6 @@ def test_warnings_say_what_was_left_out_or_guessed():
         (TABLE + "B,3\n", LOOSE, "row 4: b.png is in row 3 too"),
         (TABLE + ",3\n", LOOSE, "row 4: the file name is missing"),
         (TABLE + "c,3\n", LOOSE | {"c.png": RED}, "row 4: c.png looks the same as caffè.png"),
-        (TABLE.replace("-2", "big"), LOOSE, "row 3: 'size' is 'big', which is not a number"),
-        (TABLE.replace("-2", ""), LOOSE, "row 3: 'size' is empty"),
         ("file,size\nx,1\ny,2\n", LOOSE, "row 2: the upload has no picture named 'x'"),
         ("a,size\nx,1\ny,2\n", LOOSE, "No column of t.csv names the pictures"),
         ("file\ncaffè\nb\n", LOOSE, "no named column of numbers"),
@@ -246,7 +241,7 @@ def test_one_scale_for_the_set_keeps_sizes(kind):
     squares = {f"{side}.png": saved(Image.new("L", (side, side)), kind) for side in (1000, 2000)}
     files = squares | {"t.csv": b"file,size\n1000.png,1\n2000.png,2\n"}
     with pytest.raises(InputError, match=r'looks the same as 1000.png.*picture_scale = "common"'):
-        read_picture_set(files)
+        read_picture_set(files, scale="each")
     result = own_pictures(Spec(slug="s", title="S", picture_scale="common"), files)
     dark = [
         Image.open(io.BytesIO(webp)).convert("L").point(lambda grey: grey < 100).getbbox()

@@ -10,9 +10,13 @@ CLEAN = "word,valence\ncittà,1.5\nperché,-2\n"
 CELLS = [["città", "1.5"], ["perché", "-2"]]
 
 
+def rows_of(table):
+    return [(row, cells) for row, *cells in table.cells.itertuples(name=None)]
+
+
 def read(data, **options):
     table = read_table(data.encode() if isinstance(data, str) else data, "t.csv", **options)
-    return table.header, list(table.rows)
+    return table.header, rows_of(table)
 
 
 def workbook(*sheets, corner=(0, 0)):
@@ -53,8 +57,12 @@ def test_short_utf8_is_not_mistaken_for_windows_1252(cell):
 
 def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
     data = workbook([["a"], *[[]] * 2000, [None] * 16383 + ["stray"]])
-    with pytest.raises(InputError, match="reaches to XFD2002"):
+    with pytest.raises(InputError, match="row 2,002 and column 16,384"):
         read(data)
+
+
+def test_cells_stay_text():
+    assert read("1,2\n007,1.50\n")[1] == [(2, ["007", "1.50"])]
 
 
 def test_a_single_column():
@@ -115,7 +123,7 @@ def test_column_keys():
 )
 def test_cells_beside_the_table_are_ignored_with_a_note(data):
     table = read_table(data.encode() if isinstance(data, str) else data, "t")
-    assert list(table.rows) == [(2, ["1", "2"]), (3, ["3", "4"])]
+    assert rows_of(table) == [(2, ["1", "2"]), (3, ["3", "4"])]
     assert table.notes == ["t: ignored 3 cells under no heading, from 'Key' in row 2."]
 
 
