@@ -53,7 +53,8 @@ ABOUT_STUDENTS = [
     ),
     Stored(
         "After a withdrawal, a keyed hash of the link, the code and any recruiter id, tied to no "
-        "answer. It confirms the erasure, and stops that id from taking part again",
+        "answer. It confirms the erasure, stops that id from taking part again, and keeps that "
+        "browser from the examples that it has shown. After declining, a hash of the unused link",
         Kept.LINK,
         Export.PRIVATE,
         {"Tombstone": "digest study expires_on"},

@@ -258,7 +258,7 @@ def test_an_older_consent_text_is_warned_of_and_its_students_are_not_quoted(
     make_study, sign_in, client
 ):
     study = make_study(consent="Our own wording.")
-    assert "shown to the class" in study.consent.text
+    assert "shown to a class" in study.consent.text
     ConsentText.objects.update(text="As 1.0.0 stored it.", mentions_reveal=False)
     sit(study)
     sign_in(study)
