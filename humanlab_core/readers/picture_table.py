@@ -70,9 +70,11 @@ def read_picture_table(file: UploadedFile, pictures: list[UploadedFile]) -> Pict
 
 
 def _spelt_alike(text: str) -> str:
-    """So that 1, +1 and 1.0 are one label, and an accent is one however it was typed."""
+    """So that 1, +1 and 1.0 are one label, and an accent or a space is one however typed."""
     numbers = set(readings(text).values())
-    return f"{numbers.pop():z.15g}" if len(numbers) == 1 else unicodedata.normalize("NFC", text)
+    if len(numbers) == 1:
+        return f"{numbers.pop():z.15g}"
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 class _Finder:
