@@ -52,6 +52,20 @@ ABOUT_STUDENTS = [
         {"Participant": "recruiter_id"},
     ),
     Stored(
+        "The student number, in a study for course credit, if the student gives it at the end. "
+        "An admin can download the numbers, sorted, with no answers or times",
+        Kept.LINK,
+        Export.PRIVATE,
+        {"Participant": "student_number"},
+    ),
+    Stored(
+        "Whether the student chose the sitting by screen reader. Nothing of such a sitting is "
+        "in any result or export",
+        Kept.ANSWERS,
+        Export.PRIVATE,
+        {"Participant": "screen_reader"},
+    ),
+    Stored(
         "After a withdrawal, a keyed hash of the link, the code and any recruiter id, tied to no "
         "answer. It confirms the erasure, stops that id from taking part again, and keeps that "
         "browser from the examples that it has shown. After declining, a hash of the unused link",

@@ -49,17 +49,21 @@ class Participant(models.Model):
         TEST = "test", "being a test run"
         OTHER = "other", "another reason"
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    study = models.ForeignKey(
+        Study, models.CASCADE, related_name="everyone", related_query_name="participants"
+    )
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="participants")
     holds_seat = models.BooleanField(default=True)
+    screen_reader = models.BooleanField(default=False)  # see seating/screen_reader.py
     consent = models.ForeignKey(ConsentText, models.PROTECT, related_name="+", db_index=False)
     joined_at = models.DateTimeField()
     retention_days = models.PositiveIntegerField(default=90)  # as stated in that consent text
 
-    # The three ways back to a person. Each is null once the retention time has passed.
+    # The ways back to a person. Each is null once the retention time has passed.
     token = models.CharField(max_length=32, null=True)  # noqa: DJ001
     code = models.CharField(max_length=16, null=True, default=new_personal_code)  # noqa: DJ001
     recruiter_id = models.CharField(max_length=64, null=True)  # noqa: DJ001
+    student_number = models.CharField(max_length=32, null=True)  # noqa: DJ001
 
     step = models.PositiveSmallIntegerField(default=0)  # an index into steps.sequence.steps
     step_started_at = models.DateTimeField()

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from django.db import models
@@ -9,6 +10,9 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.steps.sequence import stated_minutes
 from humanlab_core.stimuli.domains import Domain
 from questionnaire.codes import new_join_code
+
+if TYPE_CHECKING:
+    from questionnaire.models.seats import Participant
 
 
 class ConsentText(models.Model):
@@ -42,6 +46,11 @@ class Study(models.Model):
     @cached_property
     def spec(self) -> Spec:
         return Spec(**self.settings)
+
+    @property
+    def participants(self) -> "models.QuerySet[Participant]":
+        """Those whom results and exports may read. `everyone` adds sittings by screen reader."""
+        return self.everyone.filter(screen_reader=False)
 
     @property
     def title(self) -> str:
