@@ -92,7 +92,7 @@ class Student:
                 response = await connection.request(self.address, form, header)
                 if response.status == 303:
                     response = await connection.request(response.headers["location"])
-                if response.status < 500:
+                if response.status < 500 and response.status != 429:  # a tunnel at its cap
                     return response
                 self.tally.failures[str(response.status)] += 1
             except BROKEN as error:

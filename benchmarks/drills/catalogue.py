@@ -1,4 +1,4 @@
-from benchmarks.drills import crashes, pooler, shortages, stalls
+from benchmarks.drills import crashes, pooler, shortages, stalls, tunnel
 
 DRILLS = {
     drill.__name__: drill
@@ -15,5 +15,7 @@ DRILLS = {
         shortages.no_connections,
         shortages.sqlite_hall,
         pooler.through_pgbouncer,
+        tunnel.through_a_tunnel,
+        tunnel.kill_tunnel,
     )
 }
