@@ -41,28 +41,25 @@ QUOTABLE = DESCRIPTION_INCLUDED & Q(participant__consent__mentions_reveal=True)
 
 @dataclass(frozen=True)
 class Answers:
-    """`blocks` has a row for each answered block, and then one for each block's recall.
+    """`blocks` has a row for each kind of trial in each answered block.
 
-    `counts` are their numbers of answers, which stand end to end in `label` and `response`.
+    `counts` are their numbers of answers, which stand end to end in the other fields. `place` is
+    an answer's among the questions of its step, from 0. No step asks more than 100.
     """
 
     blocks: Columns
     counts: NDArray[np.int64]
     label: NDArray[np.int8]
     response: NDArray[np.int8]
+    place: NDArray[np.int8]
     items: list[str]  # empty unless asked for
 
     def where(self, blocks: NDArray[np.bool_]) -> "Answers":
         """Of the flagged blocks, without items."""
         rows = np.repeat(blocks, self.counts)
         columns = {name: column[blocks] for name, column in self.blocks.items()}
-        return Answers(columns, self.counts[blocks], self.label[rows], self.response[rows], [])
-
-    def places(self) -> NDArray[np.int8]:
-        """Each answer's place in its block, from 0. No block asks more than 100 questions."""
-        places = np.arange(self.counts.max(initial=0), dtype=np.int8)
-        asked = places < self.counts[:, None]
-        return np.broadcast_to(places, asked.shape)[asked]
+        of_answers = self.label[rows], self.response[rows], self.place[rows]
+        return Answers(columns, self.counts[blocks], *of_answers, [])
 
     def scores(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each block: how many answers were right, and how many had a true label."""
@@ -108,7 +105,7 @@ def trials_from(study: Study, answers: Answers) -> "Trials":
     import pandas as pd  # It is slow to import, and the students' pages load this module.
 
     # Names and ids are coded once for each block, and only then repeated for its answers.
-    of_answers = {"probe": answers.places(), "label": answers.label, "response": answers.response}
+    of_answers = {"probe": answers.place, "label": answers.label, "response": answers.response}
     blocks = as_trials(study, answers.blocks | dict.fromkeys(of_answers, answers.counts))
     columns = {
         name: pd.to_numeric(column, downcast="integer") if column.dtype.kind == "i" else column
@@ -144,7 +141,7 @@ def trial_columns(
     """
     found = answers_of(study, participants, items=items, among=among)
     columns = {name: np.repeat(column, found.counts) for name, column in found.blocks.items()} | {
-        "probe": found.places().astype(np.int64) + 1,
+        "probe": found.place.astype(np.int64) + 1,
         "label": found.label.astype(np.int64),
         "response": found.response.astype(np.int64),
     }
@@ -189,6 +186,7 @@ def answers_of(
         counts,
         label=np.concatenate([part.label for part in parts]),
         response=np.concatenate([part.response for part in parts]),
+        place=np.concatenate([part.place for part in parts]),
         items=[item for part in parts for item in part.items],
     )
 
@@ -211,12 +209,12 @@ def _with_ids(ids: Ids) -> QuerySet[Participant]:
 
 
 def _answered(blocks: QuerySet[Block], prefix: str, items: bool) -> Iterator[Row]:
-    """The `BLOCK_COLUMNS`, then the lists of labels, of responses and, if asked for, of items."""
+    """The `BLOCK_COLUMNS`, then lists: studied places, labels, responses and, if wanted, items."""
     included = RECALL_INCLUDED if prefix else INCLUDED
     answered = blocks.filter(**{f"{prefix}responses__isnull": False}).annotate(included=included)
     kind = Value("recall") if prefix else "kind"
     plain = ["pk", "position", "participant", kind, "task", "side", "spoilt", "included"]
-    lists = ["questions__labels", "responses", *(["questions__items"] if items else [])]
+    lists = ["questions__studied", "questions__labels", "responses", *["questions__items"] * items]
     return with_json(
         answered.order_by("pk"), [*plain, f"{prefix}late"], [prefix + name for name in lists]
     )
@@ -228,13 +226,34 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
 
 
 def _as_answers(rows: Sequence[Row]) -> Answers:
-    by_field = list(zip(*rows, strict=True)) or [()] * (len(BLOCK_COLUMNS) + 2)
-    labels, responses, *items = by_field[len(BLOCK_COLUMNS) :]
+    by_field = list(zip(*rows, strict=True)) or [()] * (len(BLOCK_COLUMNS) + 3)
+    studied, labels, responses, *items = by_field[len(BLOCK_COLUMNS) :]
     typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
-    return Answers(
+    counts = np.array(list(map(len, responses)), np.int64)
+    answers = Answers(
         {name: np.array(values, dtype) for (name, dtype), values in typed},
-        np.array(list(map(len, responses)), np.int64),
+        counts,
         np.fromiter(chain.from_iterable(labels), np.int8),
         np.fromiter(chain.from_iterable(responses), np.int8),
+        (np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)).astype(np.int8),
         [item for column in items for each in column for item in each],
+    )
+    return _studied_apart(answers, [each or [] for each in studied]) if any(studied) else answers
+
+
+def _studied_apart(answers: Answers, studied: Sequence[list[int]]) -> Answers:
+    """Each block's answers at its `studied` places move to a row of their own kind, at the end."""
+    counts = np.array(list(map(len, studied)))
+    starts = answers.counts.cumsum() - answers.counts
+    moved = starts.repeat(counts) + np.fromiter(chain.from_iterable(studied), np.int64)
+    order = np.concatenate([np.delete(np.arange(len(answers.place)), moved), moved])
+    added = {name: column[counts > 0] for name, column in answers.blocks.items()}
+    added["kind"] = np.full(len(added["kind"]), "studied")
+    return Answers(
+        {name: np.concatenate([column, added[name]]) for name, column in answers.blocks.items()},
+        np.concatenate([answers.counts - counts, counts[counts > 0]]),
+        answers.label[order],
+        answers.response[order],
+        answers.place[order],
+        [answers.items[row] for row in order] if answers.items else [],
     )

@@ -9,6 +9,7 @@ from analysis.bounds.fields import class_field
 from analysis.bounds.seen_draws import sample_of, seen_draws, truth_in
 from analysis.queries import INCLUDED
 from analysis.results.figure_pages import page_with_figures
+from humanlab_core.design.draws import probe_places, take
 from humanlab_core.figures import Figure
 from humanlab_core.figures.version_space import version_space_chart
 from humanlab_core.stimuli.domains import Range
@@ -89,14 +90,16 @@ def figure_and_details(
 
 
 def student_row(problem: Problem, block: Block) -> dict[str, Any]:
-    responses: list[int] = block.responses or []
-    pairs = zip(block.questions["labels"], responses, strict=True)
+    answers: list[int] = block.responses or []
+    places = probe_places(block.questions)
+    probes, responses = take(block.questions, places), [answers[place] for place in places]
+    pairs = zip(probes["labels"], responses, strict=True)
     return {
         "studied": len(block.examples["items"]),
         "right": sum(label == response for label, response in pairs),
         "asked": len(responses),
         "left": len(problem.rules.version_space(**block.examples)),
         "agreeing": problem.rules_agreeing(
-            block.examples, {"items": block.questions["items"], "labels": responses}
+            block.examples, {"items": probes["items"], "labels": responses}
         ),
     }

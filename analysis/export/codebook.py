@@ -96,8 +96,8 @@ COLUMNS = {
     ),
     "kind": Column(
         "string",
-        "stability (labels follow a rule), rademacher (labels are coin flips) "
-        "or recall (a stability task's examples, asked again).",
+        "stability (labels follow a rule), rademacher (labels are coin flips), studied (one of a "
+        "stability task's examples, asked among its probes) or recall (all of them, asked after).",
     ),
     "task": Column("string", "The task's name, as in the tasks table."),
     "n": Column(

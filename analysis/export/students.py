@@ -134,7 +134,7 @@ def records_by_id(
 
 def trials_by_id(study: Study, ids: list[int]) -> dict[int, list[Trial]]:
     columns = trial_columns(study, ids, items=True)
-    order = np.argsort(columns["position"], kind="stable")  # so recall stays after the probes
+    order = np.lexsort((columns["probe"], columns["kind"] == "recall", columns["position"]))
     rows = zip(*(columns[name][order].tolist() for name in TRIAL_COLUMNS.split()), strict=True)
     grouped = defaultdict(list)
     for participant, row in zip(columns["participant"][order].tolist(), rows, strict=True):

@@ -59,23 +59,29 @@ def _sitting(
     responses: dict[str, Integers] = {name: np.zeros_like(answers.response) for name in learners}
     for task, number in tasks.items() if responses else ():
         block_ids, batch = _batch(study, task)
-        rows, block, place = _asked(study, answers, answers.blocks["task"] == task)
+        rows, block, place = _asked(answers, answers.blocks["task"] == task)
         row_in_batch = np.searchsorted(block_ids, block)
         for name, response in responses.items():
             # A fixed seed, so that a learner who guesses draws the same curve on every visit.
             rng = np.random.default_rng([number, *name.encode()])
             response[rows] = classify(name, batch, rng)[row_in_batch, place]
         del batch, block, place, row_in_batch  # before the next task's, or the table, is made
-    responses |= {machine.name: _saved(study, answers, machine, tasks) for machine in saved}
+    responses |= {machine.name: _saved(answers, machine, tasks) for machine in saved}
     return Sitting(trials_from(study, answers), responses)
 
 
-def _asked(study: Study, answers: Answers, among: Flags) -> tuple[Flags, Integers, Integers]:
-    """Some blocks' rows, and each row's block and its place among the probes and recall."""
-    counts = answers.counts[among]
-    first = study.spec.probes * (answers.blocks["kind"][among] == "recall")
-    place = np.arange(counts.sum()) + np.repeat(first + counts - counts.cumsum(), counts)
-    return np.repeat(among, answers.counts), answers.blocks["block"][among].repeat(counts), place
+def _asked(answers: Answers, among: Flags) -> tuple[Flags, Integers, Integers]:
+    """Some blocks' rows, and each row's block and its place among the questions and recall."""
+    rows, counts = np.repeat(among, answers.counts), answers.counts[among]
+    place = answers.place[rows] + _asked_before(answers)[among].repeat(counts)
+    return rows, answers.blocks["block"][among].repeat(counts), place
+
+
+def _asked_before(answers: Answers) -> Integers:
+    """For a block's recall, how many questions the block had before it. For the rest, 0."""
+    recall = answers.blocks["kind"] == "recall"
+    _, block = np.unique(answers.blocks["block"], return_inverse=True)
+    return np.asarray(np.bincount(block, answers.counts * ~recall)[block] * recall, np.int64)
 
 
 def _batch(study: Study, task: str) -> tuple[list[int], Batch]:
@@ -91,7 +97,7 @@ def _batch(study: Study, task: str) -> tuple[list[int], Batch]:
     return block_ids, Batch(domain, *studied.padded(), *asked.padded())
 
 
-def _saved(study: Study, answers: Answers, machine: Machine, tasks: Iterable[str]) -> Integers:
+def _saved(answers: Answers, machine: Machine, tasks: Iterable[str]) -> Integers:
     """A student may have gone on since the replay, to a new block or to a block's recall."""
     blocks = machine.blocks.filter(block__task__in=list(tasks))
     given = {
@@ -99,10 +105,15 @@ def _saved(study: Study, answers: Answers, machine: Machine, tasks: Iterable[str
         for block, responses in with_json(blocks, ["block"], ["responses"])
     }
     found = np.zeros(len(answers.response), np.int8)
-    first = study.spec.probes * (answers.blocks["kind"] == "recall")
-    columns = answers.blocks["block"], first, answers.counts, answers.counts.cumsum()
-    for block, place, count, end in zip(*(column.tolist() for column in columns), strict=True):
+    columns = (
+        answers.blocks["block"],
+        _asked_before(answers),
+        answers.counts,
+        answers.counts.cumsum(),
+    )
+    for block, first, count, end in zip(*(column.tolist() for column in columns), strict=True):
         if block in given:
-            own = given[block][place : place + count]
+            places = answers.place[end - count : end].astype(int) + first
+            own = given[block][places[places < len(given[block])]]
             found[end - count : end - count + len(own)] = own
     return found

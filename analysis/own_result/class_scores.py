@@ -9,6 +9,7 @@ from analysis.queries import answers_of, trials_from
 from analysis.results.changes import remembered
 from analysis.results.shown import shown_scores
 from humanlab_core.stats.standing import Standing, standing
+from humanlab_core.trials.columns import SCORED
 from questionnaire.models import Study
 
 FRESH_SECONDS = 10  # how old the class's scores may be while answers are still coming in
@@ -52,7 +53,7 @@ def class_scores(study: Study) -> dict[str, ClassScore]:
     shown = shown_scores(study, pooled(trials_from(study, answers)))
     right, marked = answers.scores()
     blocks = pd.DataFrame(answers.blocks).assign(right=right, marked=marked)
-    blocks = blocks[blocks.included & (blocks.kind != "recall") & (blocks.marked > 0)]
+    blocks = blocks[blocks.included & blocks.kind.isin(SCORED) & (blocks.marked > 0)]
     scores = {}
     for task in study.spec.used_tasks:
         if error := shown.get(("error_both", task, None)):

@@ -6,13 +6,13 @@ from django.db.models import F
 
 from analysis.queries import INCLUDED
 from analysis.results.shown import AGREED_TO_BE_SHOWN
-from humanlab_core.design.draws import Labelled
+from humanlab_core.design.draws import Labelled, Questions, probe_places, take
 from questionnaire.models import Block, Participant
 
 
 class Answered(NamedTuple):
     examples: Labelled
-    questions: Labelled
+    questions: Questions
     responses: list[int]
     participant: int
     task: str
@@ -24,6 +24,16 @@ class Answered(NamedTuple):
     late: bool
     spoilt: bool
     may_be_shown: bool  # to the partner
+
+    def only(self, places: list[int]) -> "Answered":
+        questions = Questions(**take(self.questions, places))
+        return self._replace(questions=questions, responses=[self.responses[at] for at in places])
+
+    def probes(self) -> "Answered":
+        return self.only(probe_places(self.questions))
+
+    def studied(self) -> "Answered":
+        return self.only(self.questions.get("studied", []))
 
 
 def blocks_of_pair(student: Participant) -> tuple[dict[str, list[Answered]], dict[str, Answered]]:

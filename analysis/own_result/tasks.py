@@ -63,7 +63,8 @@ def results_of(student: Participant) -> list[TaskResult]:
     scores, results = class_scores(study), []
     own, partners = blocks_of_pair(student)
     kinds = kinds_by_task(student.seat.draw.samples) if study.spec.shuffle_features else {}
-    for task, blocks in own.items():
+    for task, whole in own.items():
+        blocks = [block.probes() for block in whole]
         marks = [right for block in blocks for _, right in marked(block) if right is not None]
         first, sides = blocks[0], TRANSLATED.sides(materials, task, kinds.get(task)) or ()
         # In the pilot design a student is their own partner.
@@ -88,7 +89,7 @@ def results_of(student: Participant) -> list[TaskResult]:
             unlabelled=unlabelled(blocks[-1]),
             class_percent=class_percent,
             standing=standing,
-            comparison=compare(first, other) if sides and other else None,
+            comparison=compare(first, other.probes()) if sides and other else None,
         )
         results.append(result)
     return results

@@ -156,6 +156,11 @@ def in_procedure(spec: Spec) -> Iterator[str]:
         )
     elif spec.tasks and spec.probes > 1:
         yield "A task’s probes stood on one page, so participants could compare them."
+    if spec.asks_studied:
+        yield (
+            f"Up to {counted(spec.studied_probes, 'studied example')} came unmarked among a "
+            "task’s probes, to measure overfitting."
+        )
     if spec.recall:
         yield "The examples were asked again after the probes, to measure training error."
     if spec.tasks or spec.describe_random_labels:

@@ -83,6 +83,11 @@ def design(study: Study) -> Iterator[str]:
             "reduced side studied n − 1 examples, the full side studied all n, shuffled, and both "
             f"classified the same {probes}."
         )
+    if spec.asks_studied:
+        yield (
+            f"Shuffled among the probes, unmarked, came {counted(spec.studied_probes, 'example')} "
+            "(at most n − 1) that both sides had studied; these counted only towards overfitting."
+        )
 
 
 def conditions(study: Study) -> Iterator[str]:

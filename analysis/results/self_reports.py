@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.queries import answers_of, blocks_of, included_blocks
 from analysis.results.changes import remembered
 from humanlab_core.stats.averages import Average, averages
+from humanlab_core.trials.columns import SCORED
 from questionnaire.models import Block, Study
 
 
@@ -37,7 +38,7 @@ def accuracy_by_confidence(study: Study) -> dict[str, dict[int, Average]]:
     stated = dict(blocks_of(study).exclude(confidence=None).values_list("pk", "confidence"))
     right, marked = answers.scores()
     blocks = pd.DataFrame(answers.blocks).assign(right=right, marked=marked)
-    blocks = blocks[blocks.included & (blocks.kind != "recall") & (blocks.marked > 0)]
+    blocks = blocks[blocks.included & blocks.kind.isin(SCORED) & (blocks.marked > 0)]
     by_draw = blocks.assign(confidence=blocks.block.map(stated)).groupby(
         ["task", "confidence", "draw"], as_index=False
     )

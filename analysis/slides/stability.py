@@ -27,7 +27,7 @@ class Pair:
     task: str
     n: int
     blocks: tuple[int, int]  # the reduced side's, and the full side's
-    disputed: list[int]  # places among the probes
+    disputed: list[int]  # places among the questions
 
 
 def stability_slides(found: ClassResults) -> Iterator[Slide]:
@@ -41,16 +41,17 @@ def stability_slides(found: ClassResults) -> Iterator[Slide]:
 def _typical_pair(found: ClassResults, stability: float) -> Pair | None:
     """Of those that disagree and fit on a slide, the closest to the class's own stability."""
     blocks = found.blocks.filter(kind="stability")
-    sides: dict[tuple[int, int, str], dict[str, list[tuple[int, list[int]]]]]
+    sides: dict[tuple[int, int, str], dict[str, list[tuple[int, dict[int, int]]]]]
     sides = defaultdict(lambda: defaultdict(list))
-    for block, draw, n, task, side, responses in with_json(
+    for block, draw, n, task, side, responses, studied in with_json(
         blocks.order_by("pk"),
         ["pk", "participant__seat__draw", "participant__seat__draw__n", "task", "side"],
-        ["responses"],
+        ["responses", "questions__studied"],
     ):
-        sides[draw, n, task][side].append((block, responses))
+        probes = {i: answer for i, answer in enumerate(responses) if i not in (studied or ())}
+        sides[draw, n, task][side].append((block, probes))
     pairs = (
-        Pair(task, n, (one, other), [i for i, answer in enumerate(ours) if answer != theirs[i]])
+        Pair(task, n, (one, other), [i for i, answer in ours.items() if answer != theirs[i]])
         for (_draw, n, task), side in sides.items()
         for (one, ours), (other, theirs) in product(side["reduced"], side["full"])
     )
@@ -72,7 +73,7 @@ def _pair_slide(found: ClassResults, pair: Pair) -> Slide:
     groups = [_fitting(_labelled(reduced.examples, each), MOST_SHARED, display) for each in (1, -1)]
     all_disputed = [full.questions["items"][place] for place in pair.disputed]
     disputed = _fitting(all_disputed, MOST_DISPUTED, display)
-    counts = {"count": len(all_disputed), "asked": len(full.questions["items"])}
+    counts = {"count": len(all_disputed), "asked": found.spec.probes}
     shown = body(
         "pair",
         display=display,

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
 
-from humanlab_core.design.draws import Labelled, Sample, pick, stream, take, turn_of_draw
+from humanlab_core.design.draws import (
+    Labelled,
+    Questions,
+    Sample,
+    pick,
+    questions_of,
+    stream,
+    take,
+    turn_of_draw,
+)
 from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import RandomBlock, several_blocks, task_of_side
 from humanlab_core.design.spec import Spec
@@ -23,7 +32,7 @@ class BlockPlan:
     negative_name: str
     examples: Labelled
     sums: list[list[int]]  # pairs to add; a negative second term is a subtraction
-    questions: Labelled
+    questions: Questions
     recall_questions: Labelled | None
 
     @property
@@ -80,7 +89,7 @@ def plan_block(
         negative_name=negative,
         examples=examples,
         sums=[filler_sum(rng) for _ in range(spec.in_condition(condition).filler_questions)],
-        questions=sample["probes"],
+        questions=questions_of(sample),
         recall_questions=recall,
     )
 

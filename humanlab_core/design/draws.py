@@ -14,10 +14,15 @@ class Labelled(TypedDict):
     labels: list[int]
 
 
+class Questions(Labelled):
+    studied: NotRequired[list[int]]  # the places of those that are examples, and not probes
+
+
 class Sample(TypedDict):
     task: str
     examples: Labelled
     probes: Labelled
+    questions: NotRequired[Questions]  # if studied examples are asked among the probes
     first_name_label: int
     kinds: NotRequired[list[str]]  # those labelled +1, if the figures' features are shuffled
 
@@ -72,7 +77,25 @@ def sample_of_task(spec: Spec, materials: Materials, rng: Random, task: str, n: 
     )
     if rule:
         sample["kinds"] = list(rule.kinds)
+    if count := min(spec.most_studied_probes(task), n - 1):
+        # The last example is the full side's alone.
+        asked = picks[n:] + rng.sample(picks[: n - 1], count)
+        order = rng.sample(range(len(asked)), len(asked))
+        sample["questions"] = Questions(
+            **take(labelled, [asked[each] for each in order]),
+            studied=[place for place, each in enumerate(order) if each >= spec.probes],
+        )
     return sample
+
+
+def questions_of(sample: Sample) -> Questions:
+    return sample.get("questions") or Questions(**sample["probes"])
+
+
+def probe_places(questions: Questions) -> list[int]:
+    """Only these count in stability, error and scores."""
+    studied = questions.get("studied", ())
+    return [place for place in range(len(questions["items"])) if place not in studied]
 
 
 def kinds_by_task(samples: Sequence[Sample]) -> dict[str, list[str]]:

@@ -45,7 +45,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "task_order": "shuffled",
         "rademacher_blocks": 4,
         "describe_random_labels": False,
-        "probes": 18,
+        "probes": 15,
         "question_display": "one_by_one",
         "sampling": "distinct",
         "study_seconds": 45,
@@ -66,6 +66,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 # Only new studies get them. A stored study or a downloaded file that lacks the key takes `Spec`'s.
 NEWER_DEFAULTS: dict[str, dict[str, Any]] = {
     "shuffle_features": dict.fromkeys(PRESETS, True),
+    "studied_probes": {"class": 3},
     "picture_scale": dict.fromkeys(PRESETS, ""),
 }
 PRESET_NAMES = {
@@ -170,6 +171,11 @@ class Spec:
         "Probes, the same on both sides.",
         section="samples", exported=True,
     )] = 1
+    studied_probes: Annotated[int, Setting(
+        Whole(0, 20), "Studied examples among them",
+        "Asked besides the probes, unmarked. They measure overfitting.",
+        section="samples", exported=True,
+    )] = 0
     question_display: Annotated[str, Setting(
         DISPLAY, "Questions come",
         "On one page, people compare them with each other.",
@@ -358,6 +364,17 @@ class Spec:
     @property
     def several_random_blocks(self) -> bool:
         return self.rademacher_blocks > 1 and bool(self.rademacher)
+
+    def most_studied_probes(self, task: str) -> int:
+        """A draw asks fewer if its two sides share fewer examples.
+
+        Where roles keep examples and probes apart, they are different items and do not compare.
+        """
+        return 0 if self.known_tasks[task].role_column else self.studied_probes
+
+    @property
+    def asks_studied(self) -> bool:
+        return any(map(self.most_studied_probes, self.tasks))
 
     @property
     def tests_both_sides(self) -> bool:

@@ -22,7 +22,8 @@ from humanlab_core.stimuli.domains import Domain
 from humanlab_core.trials.columns import KINDS
 from humanlab_core.trials.table import Trials, build_trials, named
 
-STABILITY, RADEMACHER, RECALL = map(KINDS.index, ("stability", "rademacher", "recall"))
+STABILITY, STUDIED, RECALL = map(KINDS.index, ("stability", "studied", "recall"))
+RADEMACHER = KINDS.index("rademacher")
 FULL = SIDES.index("full")
 
 Columns = dict[str, Any]
@@ -90,7 +91,9 @@ def _answers(
         domain, own_traits = materials.domain_of(task), traits[blocks.participant]
         if task in materials.labels:
             batch = _stability_batch(spec, materials, task, blocks, own_traits, rng)
-            kinds = np.where(np.arange(batch.truth.shape[1]) < spec.probes, STABILITY, RECALL)
+            recalled = batch.examples.shape[1] * spec.recall
+            studied = batch.truth.shape[1] - spec.probes - recalled
+            kinds = np.repeat([STABILITY, STUDIED, RECALL], [spec.probes, studied, recalled])
         else:
             batch = _coin_flip_batch(spec, domain, blocks, own_traits, rng)
             kinds = np.full(batch.truth.shape[1], RADEMACHER)
@@ -101,7 +104,7 @@ def _answers(
             | {
                 "kind": kinds[probe],
                 "task": np.full(len(block), tasks.index(task)),
-                "probe": probe - spec.probes * (kinds[probe] == RECALL),
+                "probe": probe - (kinds != RECALL).sum() * (kinds[probe] == RECALL),
                 "label": batch.truth[block, probe],
                 "response": classify(learner, batch, rng)[block, probe],
             }
@@ -188,9 +191,15 @@ def _stability_batch(
     examples = picks[:, spec.probes :]
     studied = np.where(blocks.side == FULL, blocks.n, blocks.n - 1)
     labels = truth[:, spec.probes :] * (np.arange(longest) < studied[:, None])
-    asked = spec.probes + longest * spec.recall
-    answers = np.hstack([truth[:, : spec.probes], labels])
-    return Batch(domain, examples, labels, picks[:, :asked], answers[:, :asked], traits)
+    # The examples are in random order, so the first few that both sides have are a random choice.
+    first = np.arange(min(spec.most_studied_probes(task), longest - 1))
+    asked = [
+        (picks[:, : spec.probes], truth[:, : spec.probes]),
+        (examples[:, first], labels[:, first] * (first < blocks.n[:, None] - 1)),
+        *[(examples, labels)] * spec.recall,
+    ]
+    questions, answers = map(np.hstack, zip(*asked, strict=True))
+    return Batch(domain, examples, labels, questions, answers, traits)
 
 
 def _coin_flip_batch(

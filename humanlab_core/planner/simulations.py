@@ -95,10 +95,10 @@ class Simulations:
 
     @cached_property
     def work_a_student(self) -> float:
-        spec = self.spec
+        spec, asked = self.spec, self.spec.probes + self.spec.studied_probes
         return fmean(
             sum(
-                self._work_a_block(spec.tasks[slot.number], spec.probes, spec.recall)
+                self._work_a_block(spec.tasks[slot.number], asked, spec.recall)
                 if slot.kind == "stability"
                 else self._work_a_block(task_of_side(spec, slot.side), 0, True)
                 for slot in slots(spec, side)

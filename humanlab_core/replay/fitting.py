@@ -24,6 +24,7 @@ from humanlab_core.replay.recording import (
 )
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stimuli.domains import Kinds, attribute_orders
+from humanlab_core.trials.columns import SCORED
 
 FOLDS = 5
 # The likelihood can have several peaks, so the search starts from the best of these.
@@ -69,7 +70,7 @@ def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
     """Each answer is drawn with the chance that `model` gives it, when fitted to other draws."""
     students = recording.students.frame
     tasks, notes = tasks_with_attributes(recording)
-    counted = (students.included & (students.kind != "recall")).to_numpy()
+    counted = (students.included & students.kind.isin(SCORED)).to_numpy()
     plus, fits = students.response.to_numpy() == 1, []
     responses, chances = np.zeros(len(students), np.int8), np.full(len(students), np.nan)
     scores = {name: np.zeros(len(students)) for name in MEMORIES}

@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 from humanlab_core.arrays import Integers
 from humanlab_core.stats.averages import Average, averages
 from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.trials.columns import SCORED
 from humanlab_core.trials.table import Trials
 
 
@@ -35,7 +36,7 @@ def agreeing_shares(
     The shares have a row for each unit, and a column for each learner in `responses`.
     """
     frame = students.frame
-    counted, given = frame.included & (frame.kind != "recall"), frame.response.to_numpy()
+    counted, given = frame.included & frame.kind.isin(SCORED), frame.response.to_numpy()
     for task in students.task_names:
         if len(rows := np.flatnonzero(counted & (frame.task == task))):
             by_student = frame.kind.iloc[rows[0]] == "rademacher"

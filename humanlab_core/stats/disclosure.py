@@ -9,7 +9,7 @@ from humanlab_core.stats.pooling import Pooled
 FEWEST_IN_A_CLASS = 5
 FEWEST_IN_A_SCORE = 3  # Of two, each could work out the other's score from their own.
 # These are shown for each rule, and never averaged over the rules.
-SHOWN_BY_RULE = {"error", "error_both", "training_error", "gap"}
+SHOWN_BY_RULE = {"error", "error_both", "studied_error", "training_error", "gap"}
 
 Score = Estimate | Pooled
 # By measure, task and n. A task or n of None stands for the mean over them.

@@ -32,7 +32,8 @@ MEASURES = {
     ),
     "stability_excess": Measure(
         "Stability excess",
-        "Stability minus its floor: the disagreement that the extra example caused.",
+        "Stability minus its floor: the square of the shift that the extra example makes in the "
+        "chance of an answer.",
         (-0.5, 1),
         is_difference=True,
     ),
@@ -45,6 +46,18 @@ MEASURES = {
         "Error, both sides",
         "Error averaged over the students who studied n examples and those who studied n − 1.",
         (0, 1),
+    ),
+    "studied_error": Measure(
+        "Error on studied items",
+        "How often students get wrong an example that they studied, asked among the probes.",
+        (0, 1),
+    ),
+    "overfitting": Measure(
+        "Overfitting",
+        "Error on new items minus error on studied ones: how much better students do on what "
+        "they have seen.",
+        (-1, 1),
+        is_difference=True,
     ),
     "training_error": Measure(
         "Training error",

@@ -23,6 +23,8 @@ ERRORS = {
     "full": ("stability", "full"),
     "reduced": ("stability", "reduced"),
     "training": ("recall", "full"),
+    "studied_full": ("studied", "full"),
+    "studied_reduced": ("studied", "reduced"),
 }
 
 
@@ -44,6 +46,8 @@ def units_of(trials: Trials) -> pd.DataFrame:
 
         error          = the share of the full side's probe answers that are wrong  (Eq. 3)
         error_both     = the mean of that share and the reduced side's
+        studied_error  = as error_both, on the studied examples that are asked among the probes
+        overfitting    = error_both − studied_error
         training_error = the share of the full side's recall answers that are wrong
         gap            = error − training_error
 
@@ -56,7 +60,7 @@ def units_of(trials: Trials) -> pd.DataFrame:
     ----------
     Vahdat, M., Oneto, L., Ghio, A., Anguita, D., Funk, M. and Rauterberg, M. (2015). Human
     algorithmic stability and human Rademacher complexity. ESANN. The equations' numbers are its.
-    The floor and the excess are humanlab's own.
+    The floor, the excess and overfitting are humanlab's own.
 
     Bartlett, P. L. and Mendelson, S. (2002). Rademacher and Gaussian complexities: risk bounds and
     structural results. JMLR 3, 463–482, for the convention of `rademacher_abs`.
@@ -118,12 +122,16 @@ def _of_draws(blocks: pd.DataFrame, probes: pd.DataFrame) -> Columns:
         return _share(sums[part], sums[whole])
 
     error = {name: share(f"{name}_wrong", f"{name}_marked") for name in ERRORS}
+    on_probes = (error["full"] + error["reduced"]) / 2
+    on_studied = (error["studied_full"] + error["studied_reduced"]) / 2
     values = {
         "stability": share("across", "with_across"),
         "stability_floor": share("within", "with_within"),
         "stability_excess": share("excess", "with_within"),
         "error": error["full"],
-        "error_both": (error["full"] + error["reduced"]) / 2,
+        "error_both": on_probes,
+        "studied_error": on_studied,
+        "overfitting": on_probes - on_studied,
         "training_error": error["training"],
         "gap": error["full"] - error["training"],
     }

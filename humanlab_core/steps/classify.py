@@ -1,6 +1,7 @@
-"""Sorting the probes or, after random labels, the examples themselves."""
+"""Sorting the probes and any studied ones or, after random labels, the examples themselves."""
 
 from collections.abc import Mapping
+from statistics import fmean
 from typing import Any
 
 from humanlab_core.design.blocks import BlockPlan
@@ -27,7 +28,10 @@ class Classify(Kind):
         return block.questions
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:
-        return SECONDS_A_QUESTION * (spec.probes if slot and slot.kind == "stability" else n)
+        if slot and slot.kind == "stability":
+            studied = fmean(min(spec.most_studied_probes(task), n - 1) for task in spec.tasks)
+            return SECONDS_A_QUESTION * (spec.probes + studied)
+        return SECONDS_A_QUESTION * n
 
     def page(self, scene: Scene, reading: Reading) -> Context:
         items = scene.shown(self.questions(scene.block)["items"])

@@ -2,7 +2,8 @@
 
 from humanlab_core.design.timeline import SIDES
 
-KINDS = ("stability", "rademacher", "recall")
+KINDS = ("stability", "rademacher", "recall", "studied")
+SCORED = ("stability", "rademacher")  # the other kinds are in no student's score
 SIDE_NAMES = (*SIDES, "")  # a sample of random labels needs no side
 LARGEST_COUNT = 1_000_000  # of `n` and `attempt`
 

@@ -14,9 +14,9 @@ SITTING = ["kind", "task", "n", "draw", "side", "participant"]
 def check_consistency(frame: pd.DataFrame, file: str) -> None:
     """`frame` is a trials table's, with the rows' numbers as its index. Raises `InputError`."""
     rows = frame.loc[frame.included, [*SITTING, "probe", "label"]]
-    probed = rows[rows.kind == "stability"]
+    probed = rows[rows.kind.isin(["stability", "studied"])]
     # A sample may hold an item twice, so there a repeat is a fault only beyond n answers.
-    others = rows[rows.kind != "stability"]
+    others = rows[rows.kind.isin(["rademacher", "recall"])]
     overfull = others[others.groupby(SITTING, sort=False).n.transform("size") > others.n]
     for answers in probed, overfull:
         if pair := _first_pair(answers, [*SITTING, "probe"]):
@@ -24,7 +24,8 @@ def check_consistency(frame: pd.DataFrame, file: str) -> None:
                 f"{place(file, *pair)}: one participant answers the same `probe` twice. Delete one "
                 "row, set its `included` to false, or give each question its own `probe`."
             )
-    if pair := _first_clash(probed[probed.label != 0], ["task", "n", "draw", "probe"], "label"):
+    question = ["kind", "task", "n", "draw", "probe"]
+    if pair := _first_clash(probed[probed.label != 0], question, "label"):
         raise InputError(
             f"{place(file, *pair)}, column `label`: one probe of one draw has two different "
             "labels. Mend the label, or give each question its own `probe`."

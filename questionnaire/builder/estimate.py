@@ -34,7 +34,8 @@ def estimate(spec: Spec, asked: Asked | None = None) -> dict[str, object]:
 def parts_of(spec: Spec) -> str:
     parts = []
     if spec.tasks:
-        rules, questions = counted(len(spec.tasks), "rule"), counted(spec.probes, "question")
+        asked = spec.probes + min(spec.studied_probes, max(spec.sizes) - 1) * spec.asks_studied
+        rules, questions = counted(len(spec.tasks), "rule"), counted(asked, "question")
         parts.append(f"{rules} with {questions}{' each' if spec.tasks[1:] else ''}")
     if blocks := sum(slot.kind == "rademacher" for slot in slots(spec, "full")):
         parts.append(f"{counted(blocks, 'set')} of random labels")

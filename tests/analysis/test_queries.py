@@ -14,9 +14,11 @@ def rows_read_slowly(study):
         draw = student.seat.draw
         for kind, prefix in (block.kind, ""), ("recall", "recall_"):
             for place, response in enumerate(getattr(block, f"{prefix}responses") or []):
-                label = getattr(block, f"{prefix}questions")["labels"][place]
+                questions = getattr(block, f"{prefix}questions")
+                label = questions["labels"][place]
                 yield TrialRow(
-                    *(kind, block.task, draw.n, draw.pk, block.side, student.pk, place + 1),
+                    "studied" if place in questions.get("studied", ()) else kind,
+                    *(block.task, draw.n, draw.pk, block.side, student.pk, place + 1),
                     *(label, response, not (block.spoilt or student.excluded), student.seat_id),
                     *(attempts(study).get(student.pk, 0), block.spoilt),
                 )
@@ -25,7 +27,8 @@ def rows_read_slowly(study):
 @pytest.mark.parametrize("preset", ["paper", "precise", "pilot"])
 def test_the_rows_are_the_stored_answers_of_this_study_alone(make_study, preset):
     sit(make_study("other"))
-    study = make_study(preset=preset, sizes=[2, 5], recall=True, min_filler_accuracy=0.5)
+    asked = {"recall": True, "studied_probes": 3 * (preset != "paper")}
+    study = make_study(preset=preset, sizes=[2, 5], min_filler_accuracy=0.5, **asked)
     untidy_class(study, 8)
     assert sorted(trial_rows(study)) == sorted(rows_read_slowly(study))
     assert 0 < trials_of(study).frame.included.sum() < len(trials_of(study))

@@ -44,11 +44,14 @@ draw_measures <- function(rows) {
   b <- count("full", 1); f <- count("full")
   between <- (a * (f - b) + (r - a) * b) / (r * f)
   within <- a * (r - a) / (r * (r - 1)) + b * (f - b) / (f * (f - 1))
+  both_sides <- function(kind) (error(kind, "full") + error(kind, "reduced")) / 2
   c(stability = mean(between, na.rm = TRUE),
     stability_floor = mean(within, na.rm = TRUE),
     stability_excess = mean(between - within, na.rm = TRUE),
     error = error("stability", "full"),
-    error_both = (error("stability", "full") + error("stability", "reduced")) / 2,
+    error_both = both_sides("stability"),
+    studied_error = both_sides("studied"),
+    overfitting = both_sides("stability") - both_sides("studied"),
     training_error = error("recall", "full"),
     gap = error("stability", "full") - error("recall", "full"))
 }

@@ -90,6 +90,11 @@ def draws(spec: Spec) -> Iterator[str]:
             "each rule, the reduced side studies n − 1 examples, the full side studies all n, and "
             f"both classify the same {probes}."
         )
+    if spec.asks_studied:
+        yield (
+            f"Shuffled among the probes, unmarked, come {counted(spec.studied_probes, 'example')} "
+            "(at most n − 1) that both sides studied. These count only towards overfitting."
+        )
     if len(spec.tasks) > 1:
         order = {"fixed": "the order of the table", "shuffled": "an order shuffled for each draw"}
         yield f"The rules come in {order[spec.task_order]}."

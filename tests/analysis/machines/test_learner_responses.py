@@ -11,7 +11,7 @@ from humanlab_core.reporting.agreement import agreements
 @pytest.mark.parametrize("learner", ["oracle", "majority", "threshold", "interval", "nearest"])
 def test_a_learner_repeats_the_answers_of_students_who_are_that_learner(make_study, learner):
     keys = {"tasks": ["SSD", "SWS"], "sizes": [3, 9], "probes": 4, "recall": True}
-    study = make_study(rehearsal=True, **keys)
+    study = make_study(rehearsal=True, studied_probes=3, **keys)
     simulate(study, 6, learner, dropout=0.2)
     sitting = sit_learners(study, [learner, "guesser"])
     assert len(sitting.students) > 50

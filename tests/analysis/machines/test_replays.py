@@ -58,7 +58,7 @@ def page(client, address):
 
 def test_a_study_its_export_and_the_written_table_give_the_same(make_study, tmp_path):
     keys = {"tasks": ["SSD", "SWD"], "sizes": [3, 9], "probes": 3, "recall": True}
-    study = make_study(min_filler_accuracy=0.5, conditions=CONDITIONS, **keys)
+    study = make_study(min_filler_accuracy=0.5, conditions=CONDITIONS, studied_probes=3, **keys)
     untidy_class(study)
     export = exported(study, tmp_path)
     for learner in "noisy", "threshold", words_only:
@@ -205,7 +205,7 @@ def test_replies_are_saved_backed_up_and_downloaded(make_study, client, sign_in,
     forget_machine("small", "lm")
     restore_backup(tmp_path / "backup.zip")
     sign_in(study)
-    assert "Answered 0 of 1 questions. Download" in page(client, "machines/")
+    assert "Answered 0 of 1 question. Download" in page(client, "machines/")
     assert page(client, "?machine=lm")
     heading, line = client.get("/studies/small/machines/?replies=lm").text.splitlines()
     assert json.loads(heading)["settings"]["model"] == "m"

@@ -32,10 +32,14 @@ def shown(html):
     return [(task, int(right), int(asked)) for task, right, asked in MARKS.findall(html)]
 
 
+def of_probes(block, values):
+    return [each for at, each in enumerate(values) if at not in block.questions.get("studied", ())]
+
+
 def by_hand(student):
     totals = {}
     for block in student.blocks.order_by("position"):
-        pairs = zip(block.questions["labels"], block.responses, strict=True)
+        pairs = of_probes(block, zip(block.questions["labels"], block.responses, strict=True))
         totals.setdefault(block.task, []).extend(label == response for label, response in pairs)
     return [(task, sum(rights), len(rights)) for task, rights in totals.items()]
 
@@ -59,7 +63,7 @@ def test_each_task_has_its_counts_and_its_differences(make_study, preset):
     draw = Block.objects.filter(participant__seat__draw=first.seat.draw, kind="stability")
     expected = []
     for task, *_ in by_hand(first)[:2]:
-        one, other = draw.filter(task=task).values_list("responses", flat=True)
+        one, other = (of_probes(block, block.responses) for block in draw.filter(task=task))
         expected.append(sum(a != b for a, b in zip(one, other, strict=True)))
     assert differing(page_of(first)) == expected
 

@@ -20,6 +20,7 @@ CHANGES = {
     "question_display": ({"question_display": "one_by_one"}, "one at a time"),
     "findings_error": ({"findings_error": "both_sides"}, "findings on error use the mean"),
     "probes": ({"probes": 10}, "10 probes"),
+    "studied_probes": ({"studied_probes": 3}, "3 studied examples came unmarked"),
     "students_per_side": ({"students_per_side": 2}, "split into a floor"),
     "sampling": ({"sampling": "distinct"}, "without replacement"),
     "study_seconds": ({"study_seconds": 45}, "45 s, not 120 s"),
