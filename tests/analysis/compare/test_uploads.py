@@ -92,12 +92,14 @@ def test_a_bad_file_is_refused_and_the_ticks_stay(client, taught, sign_in, monke
     swollen = io.BytesIO()
     with ZipFile(swollen, "w", ZIP_DEFLATED) as archive:
         archive.writestr("data/trials_data.csv", "0" * 40_001)
+    many = "".join(f"{ROW},{number}\n" for number in range(1000))
     files = {
         "large.zip is larger than 0.04 MB": named(b"0" * 40_001, "large.zip"),
         "trials_data.csv is larger than 0.04 MB": named(swollen.getvalue(), "swollen.zip"),
         "cut.zip is damaged": named(RELEASED.read_bytes()[:9000], "cut.zip"),
         "notes.txt is not a trials table": named(b"a,b\n1,2", "notes.txt"),
         "not one line of up to 100": named(f"{HEADER},study\n{ROW},{'x' * 101}".encode(), "a.csv"),
+        "names 1,000 studies": named(f"{HEADER},study\n{many}".encode(), "many.csv"),
         "empty.csv is empty": named(b"", "empty.csv"),
     }
     page = upload(client, *files.values(), study="ours")

@@ -207,6 +207,11 @@ def test_one_simulated_row_marks_the_results(read):
     assert not read(with_column("simulated", "false", "false", "", "false")).simulated
 
 
+def test_a_mark_for_thousands_in_n_is_not_taken_for_a_decimal_comma(read):
+    results = read(two_draws(1, -1).replace("SSS,3,", 'SSS,"1,000",'))
+    assert {cell.n for cell in results.estimates} == {1000}
+
+
 def test_attempts_are_read(tmp_path):
     (tmp_path / "t.csv").write_text(with_column("attempt,spoilt", "1,no", "2,no", ",no", "1,yes"))
     assert read_trials(tmp_path / "t.csv").first_finishers().frame.included.tolist() == [1, 0, 0, 0]
