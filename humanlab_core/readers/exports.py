@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from humanlab_core.design.origins import VARYING_DOMAINS, Origin, structures_from
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.errors import InputError
+from humanlab_core.readers.workbooks import open_workbook
 from humanlab_core.stimuli.domains import Kinds, LabelColumn, Range, Rule, UpperHalf
 
 NEWEST_FORMAT = 1
@@ -80,11 +81,9 @@ def load(path: Path, max_bytes: int, others: Sequence[str] = ()) -> Source:
 
 def design_in_workbook(source: Source) -> Design:
     """Empty unless the file is an XLSX export. Call it after `read_table` has accepted the file."""
-    from python_calamine import CalamineWorkbook
-
     if not source.data.startswith(b"PK\x03\x04"):
         return Design()
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    workbook = open_workbook(source.data, source.name)
     if not {"tasks", "settings", "items", "codebook"} <= set(workbook.sheet_names):
         return Design()
     try:

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from humanlab_core.design.origins import Structures
 from humanlab_core.readers.exports import design_in_workbook, load
+from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import read_table
 from humanlab_core.readers.trials import is_header, known_cells
 
@@ -21,7 +22,10 @@ def slim_export(path: Path, max_bytes: int) -> bytes:
     since a plain table may name them.
     """
     source = load(path, max_bytes)
-    cells = known_cells(read_table(source.data, source.name, is_header=is_header))
+    table = read_table(source.data, source.name, is_header=is_header)
+    cells = known_cells(table)
+    # What settled the meaning of 1.000 may be in a column that is dropped.
+    cells["n"] = read_numbers(table, "n", cells.n, whole=True).astype(int)
     cells["participant"] = cells.participant.factorize()[0] + 1
     design, out = source.design or design_in_workbook(source), io.BytesIO()
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:

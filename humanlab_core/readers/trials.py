@@ -14,6 +14,7 @@ from humanlab_core.errors import InputError
 from humanlab_core.phrases import counted
 from humanlab_core.readers import exports
 from humanlab_core.readers.exports import Design, design_in_workbook, load
+from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import Table, column_key, read_table
 from humanlab_core.trials.columns import KNOWN, REQUIRED
 from humanlab_core.trials.combining import MOST_STUDIES, combine, pooled_with_itself, twin_warning
@@ -53,7 +54,11 @@ def _one_file(path: Path, progress: Progress | None, max_bytes: int) -> Trials:
     table, cells, design = _read(path, max_bytes)
     if progress:
         progress(len(cells))
-    trials = checked_trials(cells, design.tasks, table.name)
+
+    def numbers(column: pd.Series, whole: bool) -> pd.Series:
+        return read_numbers(table, str(column.name), column, whole=whole)
+
+    trials = checked_trials(cells, design.tasks, table.name, numbers)
     if not len(trials):
         raise InputError(f"{table.name} has no answers: its `response` column is empty.")
     if design.study and not trials.study_names:

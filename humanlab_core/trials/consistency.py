@@ -1,12 +1,13 @@
 """Checks across the rows of a user's table: what no study could have produced."""
 
 import warnings
-from collections.abc import Hashable
 
+import numpy as np
 import pandas as pd
 
 from humanlab_core.errors import InputError
 from humanlab_core.trials.parsing import place
+from humanlab_core.trials.tallies import group_numbers
 
 SITTING = ["kind", "task", "n", "draw", "side", "participant"]
 
@@ -19,31 +20,28 @@ def check_consistency(frame: pd.DataFrame, file: str) -> None:
     others = rows[rows.kind.isin(["rademacher", "recall"])]
     overfull = others[others.groupby(SITTING, sort=False).n.transform("size") > others.n]
     for answers in probed, overfull:
-        if pair := _first_pair(answers, [*SITTING, "probe"]):
+        if pair := _first_clash(answers, [*SITTING, "probe"], answers.index.to_series()):
             raise InputError(
                 f"{place(file, *pair)}: one participant answers the same `probe` twice. Delete one "
                 "row, set its `included` to false, or give each question its own `probe`."
             )
-    question = ["kind", "task", "n", "draw", "probe"]
-    if pair := _first_clash(probed[probed.label != 0], question, "label"):
+    marked = probed[probed.label != 0]
+    if pair := _first_clash(marked, ["kind", "task", "n", "draw", "probe"], marked.label):
         raise InputError(
             f"{place(file, *pair)}, column `label`: one probe of one draw has two different "
             "labels. Mend the label, or give each question its own `probe`."
         )
-    if pair := _first_clash(rows[rows.kind != "rademacher"], ["n", "draw", "participant"], "side"):
+    seated = rows[rows.kind != "rademacher"]
+    if pair := _first_clash(seated, ["n", "draw", "participant"], seated.side.cat.codes):
         fault = "column `participant`: one participant is on both sides of a draw."
         warnings.warn(f"{place(file, *pair)}, {fault}", stacklevel=4)
 
 
-def _first_clash(rows: pd.DataFrame, keys: list[str], column: str) -> tuple[Hashable, ...]:
-    """The first two rows that agree in `keys` and differ in `column`, if there are any."""
-    return _first_pair(rows[[*keys, column]].drop_duplicates(), keys)
-
-
-def _first_pair(rows: pd.DataFrame, keys: list[str]) -> tuple[Hashable, ...]:
-    """The first two rows that agree in `keys`, if there are any."""
-    repeats = rows.index[rows.duplicated(keys)]
-    if repeats.empty:
-        return ()
-    alike = (rows[keys] == rows.loc[repeats[0], keys]).all(axis="columns")
-    return tuple(rows.index[alike][:2])
+def _first_clash(rows: pd.DataFrame, keys: list[str], values: pd.Series) -> list[int]:
+    """The first two rows that agree in `keys` and differ in `values`, if there are any."""
+    group = group_numbers(rows, keys)
+    # Groups are numbered as they appear, so each one's first row raises the largest number so far.
+    starts = np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    first, given = starts[group], values.to_numpy()
+    odd = np.flatnonzero(given != given[first])[:1]
+    return rows.index[np.append(first[odd], odd)].tolist()

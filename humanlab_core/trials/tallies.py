@@ -40,7 +40,7 @@ def totals(frame: pd.DataFrame, keys: list[str], **counts: NDArray[Any] | bool) 
     That is several times slower on a class's table, and holds a copy of each key and count in 64
     bits. Keys are categorical or whole numbers from 0 up. A count of True counts the rows.
     """
-    group = _groups(frame, keys)
+    group = group_numbers(frame, keys)
     groups = int(group.max(initial=-1)) + 1
     row = np.zeros(groups, np.int32)  # any one of each group's
     row[group] = np.arange(len(group), dtype=np.int32)
@@ -56,7 +56,7 @@ def totals(frame: pd.DataFrame, keys: list[str], **counts: NDArray[Any] | bool) 
     return pd.DataFrame({key: frame[key].array[row] for key in keys} | sums, copy=False)
 
 
-def _groups(frame: pd.DataFrame, keys: list[str]) -> NDArray[np.int64]:
+def group_numbers(frame: pd.DataFrame, keys: list[str]) -> NDArray[np.int64]:
     """Each row's group, numbered in order of appearance. The keys are a long number's digits."""
     group = np.zeros(len(frame), np.int64)
     for key in keys:
