@@ -34,7 +34,7 @@ def recovery() -> None:
     from dataclasses import replace
 
     from humanlab.replaying import recording_of, replay_recording
-    from humanlab_core.replay.builtin import answer_by_builtin
+    from humanlab_core.models.builtin import answer_by_builtin
 
     with simulated_study("class", CLASS) as (_, slug):
         recording = recording_of(slug)

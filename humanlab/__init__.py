@@ -35,10 +35,10 @@ if TYPE_CHECKING:
     from humanlab.replaying import replay
     from humanlab_core.design.spec_parsing import study_design
     from humanlab_core.learners.simulation import simulate_trials
+    from humanlab_core.models.own_models import Item
+    from humanlab_core.models.result import Replay
     from humanlab_core.planner.plans import plan
     from humanlab_core.readers.trials import read_trials
-    from humanlab_core.replay.own_models import Item
-    from humanlab_core.replay.result import Replay
     from humanlab_core.reporting.findings import Finding
     from humanlab_core.reporting.results import Results, analyse
     from humanlab_core.stats.estimation import Estimate
@@ -51,8 +51,8 @@ else:
             "MEASURES": "humanlab_core.stats.measures",
             "Estimate": "humanlab_core.stats.estimation",
             "Finding": "humanlab_core.reporting.findings",
-            "Item": "humanlab_core.replay.own_models",
-            "Replay": "humanlab_core.replay.result",
+            "Item": "humanlab_core.models.own_models",
+            "Replay": "humanlab_core.models.result",
             "Results": "humanlab_core.reporting.results",
             "Trials": "humanlab_core.trials.table",
             "analyse": "humanlab_core.reporting.results",

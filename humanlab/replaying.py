@@ -15,14 +15,14 @@ from humanlab_core.design.value_checks import suggestion
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import find_learner
 from humanlab_core.learners.similarity import MEMORIES
-from humanlab_core.replay.builtin import answer_by_builtin
-from humanlab_core.replay.chat import Interview
-from humanlab_core.replay.endpoint import Chat
-from humanlab_core.replay.fitting import answer_by_fitted
-from humanlab_core.replay.from_export import read_recording
-from humanlab_core.replay.own_models import answer_by_own, load_model
-from humanlab_core.replay.recording import Answers, Recording
-from humanlab_core.replay.result import Replay
+from humanlab_core.models.builtin import answer_by_builtin
+from humanlab_core.models.chat import Interview
+from humanlab_core.models.endpoint import Chat
+from humanlab_core.models.fitting import answer_by_fitted
+from humanlab_core.models.from_export import read_recording
+from humanlab_core.models.own_models import answer_by_own, load_model
+from humanlab_core.models.recording import Answers, Recording
+from humanlab_core.models.result import Replay
 
 CHAT = "chat:"
 LOCALE, PICTURES = ASSETS_DIR / "locale", ASSETS_DIR / "static" / "pictures"

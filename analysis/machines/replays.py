@@ -16,8 +16,8 @@ from analysis.models import Machine, MachineBlock
 from analysis.queries import as_trials, blocks_of, trial_columns
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.replay.recording import NAMED, Recording, Studied, by_first_appearance, record
-from humanlab_core.replay.result import Replay
+from humanlab_core.models.recording import NAMED, Recording, Studied, by_first_appearance, record
+from humanlab_core.models.result import Replay
 from questionnaire.accounts import audit
 from questionnaire.models import Picture, Study
 from questionnaire.seating.locks import lock_study

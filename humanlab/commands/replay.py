@@ -30,9 +30,9 @@ from humanlab.replaying import (
 from humanlab_core.errors import InputError
 from humanlab_core.figures.measures import figure_format
 from humanlab_core.learners.builtin import LEARNERS
-from humanlab_core.replay.chat import Interview
-from humanlab_core.replay.endpoint import Chat
-from humanlab_core.replay.report import as_text
+from humanlab_core.models.chat import Interview
+from humanlab_core.models.endpoint import Chat
+from humanlab_core.models.report import as_text
 
 EXAMPLE = "humanlab replay genova.zip --learner models.py:forest --figure forest.pdf"
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from humanlab import Trials, study_design
 from humanlab_core.design.materials import assemble_materials
-from humanlab_core.replay.recording import Studied, record
+from humanlab_core.models.recording import Studied, record
 
 SENSITIVITY, ATTENTION, GUESSING = 8, [0.3, 0.7], 0.15
 SPEC = study_design(preset="class", tasks=["SWS", "SWD"], rademacher=[])

@@ -20,9 +20,9 @@ from humanlab.backups.restoring import restore_backup
 from humanlab.backups.writing import save_backup
 from humanlab.replaying import LOCALE, PICTURES, replay_recording
 from humanlab_core.errors import InputError
-from humanlab_core.replay.chat import Interview
-from humanlab_core.replay.endpoint import Chat
-from humanlab_core.replay.report import as_text
+from humanlab_core.models.chat import Interview
+from humanlab_core.models.endpoint import Chat
+from humanlab_core.models.report import as_text
 from humanlab_core.stimuli.figures import FEATURES
 from questionnaire.seating.withdrawal import withdraw
 from questionnaire.studies import editing

@@ -6,7 +6,7 @@ import numpy as np
 
 from humanlab_core.learners.batch import random_traits
 from humanlab_core.learners.builtin import Learner, classify
-from humanlab_core.replay.recording import Answers, Recording, by_first_appearance
+from humanlab_core.models.recording import Answers, Recording, by_first_appearance
 
 
 def answer_by_builtin(recording: Recording, learner: Learner, seed: int) -> Answers:

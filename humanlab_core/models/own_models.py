@@ -19,14 +19,14 @@ from PIL import Image
 
 from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
-from humanlab_core.phrases import counted
-from humanlab_core.replay.recording import (
+from humanlab_core.models.recording import (
     Answers,
     Block,
     Progress,
     Recording,
     tasks_with_attributes,
 )
+from humanlab_core.phrases import counted
 
 LONGEST_CAUSE = 300
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from humanlab_core.replay.recording import Block
+from humanlab_core.models.recording import Block
 
 MARKUP = re.compile(r"<[^>]+>")
 # The opening tag may be missing: DeepSeek's chat templates put it in the prompt.

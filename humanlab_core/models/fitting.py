@@ -15,8 +15,8 @@ from humanlab_core.learners.similarity import (
     Pairs,
     chance_of_plus,
 )
-from humanlab_core.replay.builtin import task_rng
-from humanlab_core.replay.recording import (
+from humanlab_core.models.builtin import task_rng
+from humanlab_core.models.recording import (
     Answers,
     Recording,
     by_first_appearance,

@@ -8,7 +8,7 @@ import pytest
 from humanlab.replaying import replay_recording
 from humanlab_core.learners.builtin import classify
 from humanlab_core.learners.similarity import similarity_learner
-from humanlab_core.replay.report import as_text
+from humanlab_core.models.report import as_text
 from tests.support.similarity import ATTENTION, GUESSING, SENSITIVITY, chance, simulated_class
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from humanlab_core.figures import save_figure
-from humanlab_core.replay.recording import Answers, Recording
+from humanlab_core.models.recording import Answers, Recording
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats.agreement import agreement_by_task, with_responses
 from humanlab_core.trials.table import Trials

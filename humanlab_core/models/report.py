@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
-from humanlab_core.replay.fitting import COIN
-from humanlab_core.replay.result import Replay
+from humanlab_core.models.fitting import COIN
+from humanlab_core.models.result import Replay
 from humanlab_core.reporting.results import Results
 from humanlab_core.reporting.text import ALL, WIDTH, aligned, bullets, with_interval
 from humanlab_core.stats.measures import MEASURES

@@ -17,7 +17,7 @@ from PIL import Image
 
 from humanlab_core.errors import InputError
 from humanlab_core.loopback import is_loopback
-from humanlab_core.replay.wording import Prompt
+from humanlab_core.models.wording import Prompt
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 NO_KEY = "none"  # the client insists on one, and a local server wants none

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from humanlab_core.errors import InputError
+from humanlab_core.models.endpoint import Chat, Endpoint, Rejected
+from humanlab_core.models.recording import Answers, Block, Progress, Recording
+from humanlab_core.models.reply_log import Key, ReplyLog
+from humanlab_core.models.wording import Prompt, Wording, as_text
 from humanlab_core.phrases import counted, listed
-from humanlab_core.replay.endpoint import Chat, Endpoint, Rejected
-from humanlab_core.replay.recording import Answers, Block, Progress, Recording
-from humanlab_core.replay.reply_log import Key, ReplyLog
-from humanlab_core.replay.wording import Prompt, Wording, as_text
 
 CUT_SHORT = ("length", "model_length")  # the second is Mistral's
 UNFINISHED = (*CUT_SHORT, "content_filter", "refusal")

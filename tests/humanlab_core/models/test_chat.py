@@ -16,7 +16,7 @@ from PIL import Image
 from humanlab import replay
 from humanlab.replaying import replay_recording
 from humanlab_core.errors import InputError
-from humanlab_core.replay.endpoint import Chat
+from humanlab_core.models.endpoint import Chat
 from tests.support.chat_server import (
     chat_server,
     completion,

@@ -13,9 +13,9 @@ import pandas as pd
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import KEYS, Spec
 from humanlab_core.errors import InputError
+from humanlab_core.models.recording import NAMED, Recording, Studied, record
 from humanlab_core.readers import exports
 from humanlab_core.readers.trials import read_trials
-from humanlab_core.replay.recording import NAMED, Recording, Studied, record
 from humanlab_core.stimuli.domains import Domain
 from humanlab_core.trials.table import Trials
 

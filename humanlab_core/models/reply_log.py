@@ -11,7 +11,7 @@ from threading import Lock
 from typing import Any
 
 from humanlab_core.errors import InputError
-from humanlab_core.replay.endpoint import Reply
+from humanlab_core.models.endpoint import Reply
 
 HEADING = b'{"format": "humanlab replies", "format_version": 1}'
 

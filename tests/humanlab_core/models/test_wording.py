@@ -1,8 +1,8 @@
 import pytest
 
 from humanlab.replaying import LOCALE
-from humanlab_core.replay.recording import Block, Studied
-from humanlab_core.replay.wording import Wording
+from humanlab_core.models.recording import Block, Studied
+from humanlab_core.models.wording import Wording
 
 BLOCK = Block("SWD", Studied({"items": ["joy", "war"], "labels": [1, -1]}, "B", "A"), [], slice(0))
 

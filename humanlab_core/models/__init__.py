@@ -1,0 +1,1 @@
+"""Models in the students’ seats: fitting them, replaying them and comparing them."""
