@@ -83,7 +83,7 @@ def test_the_planning_pages_python_runs(capsys):
 def test_the_first_class_names_only_buttons_that_exist():
     pages = "".join(path.read_text() for path in ROOT.glob("templates/**/*.html"))
     text = " ".join((ROOT / "docs" / "first-class.md").read_text().split())
-    names = set(re.findall(r"\*\*(.+?)\*\*", text)) - {"Do not agree"}
+    names = set(re.findall(r"\*\*(.+?)\*\*", text))
     assert len(names) > 10
     assert [name for name in names if not re.search(rf'[>"}}]{re.escape(name)}', pages)] == []
 

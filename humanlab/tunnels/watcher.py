@@ -60,25 +60,28 @@ class Recorder:
 async def main(carrier: str, port: int) -> None:
     from humanlab.server.housekeeping import attempt
 
-    status, stopping = Status(), threading.Event()
+    status, loop = Status(), asyncio.get_running_loop()
     recorder, database = Recorder(status), ThreadPoolExecutor(1)
+    watching = asyncio.create_task(watch(carrier, port, status))
+
+    def stop_watching(*_: object) -> None:
+        if not (watching.cancelling() or watching.done()):
+            loop.call_soon_threadsafe(watching.cancel)
 
     def await_the_servers_end() -> None:
         os.read(sys.stdin.fileno(), 1)
-        stopping.set()
+        stop_watching()
 
     threading.Thread(target=await_the_servers_end, daemon=True).start()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
-    watching = asyncio.create_task(watch(carrier, port, status))
-    while not (stopping.is_set() or watching.done()):
-        await asyncio.wrap_future(database.submit(attempt, recorder.tick))
-        await asyncio.sleep(TICK_SECONDS)
-    watching.cancel()
+        signal.signal(number, stop_watching)
+    while not watching.done():
+        await loop.run_in_executor(database, attempt, recorder.tick)
+        await asyncio.wait([watching], timeout=TICK_SECONDS)
     status.problem = "Start `humanlab serve --share` again."
-    await asyncio.wrap_future(database.submit(attempt, recorder.tick))
+    await loop.run_in_executor(database, attempt, recorder.tick)
     with suppress(asyncio.CancelledError):
-        await watching
+        await watching  # raises whatever else ended it
 
 
 if __name__ == "__main__":

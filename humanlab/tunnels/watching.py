@@ -28,7 +28,7 @@ class Status:
 
     def up(self, address: str) -> None:
         if self.problem or address != self.address:
-            print(f"Phones on any network can reach it at {address}", flush=True)
+            print(f"Students on any network are sent to {address}", flush=True)
         self.address, self.problem = address, ""
 
     def down(self, problem: str) -> None:

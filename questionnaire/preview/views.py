@@ -6,6 +6,7 @@ from statistics import median_low
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -22,6 +23,7 @@ from questionnaire.builder import inputs
 from questionnaire.models import Study
 from questionnaire.preview.screens import preview_screens
 from questionnaire.seating import recruiters
+from questionnaire.sharing.carriers import consent_paragraph
 from questionnaire.steps.screens import Screen, render_screen, render_student_page
 from questionnaire.studies.stored_materials import materials_of
 
@@ -112,6 +114,7 @@ def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
         screens[page - 1] = replace(screens[page - 1], reading=reading)
     if page == 0:
         context["consent"] = study.consent
+        context["about_carrier"] = consent_paragraph(settings.SHARE, study.spec.language)
         return HttpResponse(render_student_page("consent", study.spec, context))
     # Stand-ins, since the real link and code would grant credit.
     context["code"] = "XXXX-XXXX-XXXX"

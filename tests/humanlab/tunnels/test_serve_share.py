@@ -57,7 +57,7 @@ def test_from_signed_out_to_shared_to_stopped(end):
 
         program.order(refusal="")
         assert eventually(lambda: lab.rows("SELECT * FROM questionnaire_tunnel WHERE is_up"))
-        assert f"can reach it at {program.address}" in server.log.read_text()
+        assert f"are sent to {program.address}" in server.log.read_text()
         join_path, session = lab.create_study(), lab.staff_session()
         room = "/studies/drill/room/"
         assert program.address + join_path in get(server.address.port, room, session)[1]
