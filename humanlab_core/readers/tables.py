@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from humanlab_core.errors import InputError, NeedsChoice
 from humanlab_core.numbers import is_number
@@ -134,14 +134,14 @@ def _table(name: str, sheet: Sheet, header: Header, title: str) -> Table:
     return Table(name, names, cells, notes, sheet.separator, sheet.code_page, title, header_row)
 
 
-def _stripped(column: "pd.Series[str]") -> "pd.Series[str]":
+def _stripped(column: "pd.Series[Any]") -> "pd.Series[Any]":
     texts = column.cat.categories.tolist()
     if all(text == text.strip() for text in texts):
         return column
     return column.map(str.strip).astype("category")
 
 
-def _without_unused_categories(column: "pd.Series[str]") -> "pd.Series[str]":
+def _without_unused_categories(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Several times quicker than pandas' own method, which sorts every cell."""
     counts = column.value_counts(sort=False).to_numpy()
     return column.cat.set_categories(column.cat.categories[counts > 0])

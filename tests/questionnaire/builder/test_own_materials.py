@@ -122,3 +122,12 @@ def test_a_new_scale_needs_the_pictures_again(client, new):
     assert "choose the pictures again" in page.errors["picture_scale"][0]
     page.send(pictures_file=picture_uploads())
     assert saved().spec.picture_scale == "common"
+
+
+def test_a_doubtful_encoding_is_offered_as_a_menu(new):
+    data = (norms() + "\nbebè,3").encode("cp1252")
+    page = new.send(title="T", words_file=upload("n.csv", data))
+    assert "bebè" in page.errors["encoding"][0]
+    assert '<option value="Windows-1250">' in page.html
+    page.send(encoding="Windows-1252", words_file=upload("n.csv", data))
+    assert "bebè" in chosen_words()
