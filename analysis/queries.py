@@ -72,7 +72,7 @@ class Answers:
 
 
 def blocks_of(study: Study) -> QuerySet[Block]:
-    return Block.objects.filter(participant__study=study)
+    return Block.objects.filter(participant__study=study, participant__screen_reader=False)
 
 
 def included_blocks(study: Study) -> QuerySet[Block]:

@@ -13,6 +13,7 @@ DRAWS_A_SIZE = 30
 def seen_draws(study: Study) -> dict[int, list[Draw]]:
     """For each n, in order, its first draws that have an answer."""
     answers = Block.objects.filter(participant__seat__draw=OuterRef("pk"), responses__isnull=False)
+    answers = answers.filter(participant__screen_reader=False)
     answered = Draw.objects.filter(Exists(answers), study=study).order_by("number")
     found = {n: list(answered.filter(n=n)[:DRAWS_A_SIZE]) for n in sorted(study.spec.sizes)}
     return {n: draws for n, draws in found.items() if draws}

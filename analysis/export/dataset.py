@@ -44,7 +44,9 @@ class Dataset:
         wanted = {
             codebook.DESCRIPTIONS: self.options.descriptions,
             codebook.QUESTIONS: self.options.questions,
-            codebook.STEPS: StepRecord.objects.filter(participant__study=self.study).exists(),
+            codebook.STEPS: StepRecord.objects.filter(
+                participant__in=self.study.participants
+            ).exists(),
             codebook.LABELS: any(design_rows.labels(self.study)),
         }
         every = [*ROWS_OF_A_STUDENT, *ROWS_OF_THE_STUDY]

@@ -9,8 +9,8 @@ from analysis.own_result.pair import Answered, blocks_of_pair
 from humanlab_core.design.draws import kinds_by_task
 from humanlab_core.stats.standing import Standing
 from questionnaire.models import Participant
+from questionnaire.seating.screen_reader import materials_for
 from questionnaire.studies.rule_wording import TRANSLATED
-from questionnaire.studies.stored_materials import materials_of
 
 
 class Pile(NamedTuple):
@@ -59,8 +59,9 @@ class TaskResult:
 
 def results_of(student: Participant) -> list[TaskResult]:
     """In the active language, for the tasks that the student has answered, in their order."""
-    study, materials = student.study, materials_of(student.study)
-    scores, results = class_scores(study), []
+    study, materials = student.study, materials_for(student)
+    # With no clock, her score and the class's do not compare.
+    scores, results = {} if student.screen_reader else class_scores(study), []
     own, partners = blocks_of_pair(student)
     kinds = kinds_by_task(student.seat.draw.samples) if study.spec.shuffle_features else {}
     for task, whole in own.items():

@@ -19,7 +19,7 @@ class Consent(NamedTuple):
 
 def consents_given(study: Study) -> list[Consent]:
     """Newest first. The text now in use is listed even before anyone has agreed to it."""
-    tallies = study.participants.values_list("consent").annotate(
+    tallies = study.everyone.values_list("consent").annotate(
         Count("pk"), Min("joined_at"), Max("joined_at")
     )
     by_text = {study.consent_id: (0, None, None)} | {row[0]: row[1:] for row in tallies}

@@ -50,7 +50,7 @@ def data(request: StaffRequest, study: Study) -> HttpResponse:
     recruiter = RECRUITERS.get(study.spec.recruiter)
     context = {
         "study": study,
-        "students": study.participants.count(),
+        "students": study.everyone.count(),
         "pictures": len(picture_names(study)),
         "rarity_warning": study.spec.closing_questions and rarity_warning(study),
         "linked": retention.linked(study).count(),

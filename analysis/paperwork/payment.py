@@ -15,7 +15,7 @@ def finishers(study: Study) -> tuple[list[str], int]:
     Excluded students are listed like the rest: a list that changed with an exclusion would tie an
     id to its answers. The order comes from the ids alone, so it says nothing of arrival.
     """
-    finished = study.participants.exclude(finished_at=None)
+    finished = study.everyone.exclude(finished_at=None)
     ids = filter(None, finished.values_list("recruiter_id", flat=True))
     return sorted(ids, key=lambda each: (len(each), each)), finished.filter(token=None).count()
 
@@ -37,7 +37,7 @@ def payment(request: StaffRequest, study: Study) -> HttpResponse:
         "ids": ids,
         "lines": "\n".join(ids),
         "removed": removed,
-        "unfinished": study.participants.filter(finished_at=None).count(),
+        "unfinished": study.everyone.filter(finished_at=None).count(),
         "credit_links": [(each, completion_link(study.spec, each)) for each in ids if links],
     }
     return render(request, "data/payment.html", context)

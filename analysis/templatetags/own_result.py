@@ -13,6 +13,7 @@ from questionnaire.steps.screens import picture_address
 register = template.Library()
 
 LIST = '<ul class="items" translate="no">%s</ul>'
+MARKED = '<li class="{}">{}<b role="img" aria-label="{}">{}</b></li>'
 HEADINGS = {
     "truth": gettext_noop("These belong in group <b>%(group)s</b>:"),
     "unlabelled": gettext_noop("These have no right answer. You said <b>%(own)s</b>:"),
@@ -50,4 +51,6 @@ def marked(item: str, display: str, language: str, right: bool | None) -> SafeSt
     if right is None:
         return format_html("<li>{}</li>", plain_item(item, display))
     kind, mark = ("right", "✓") if right else ("missed", "✗")
-    return format_html('<li class="{}">{}<b>{}</b></li>', kind, plain_item(item, display), mark)
+    spoken = gettext("you were right") if right else gettext("you were wrong")
+    shown = plain_item(item, display)
+    return format_html(MARKED, kind, shown, spoken, mark)

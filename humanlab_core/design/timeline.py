@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from humanlab_core.design.random_labels import several_blocks, task_of_side
+from humanlab_core.design.screen_reader import is_for_screen_reader
 from humanlab_core.design.spec import Spec
 
 SIDES = ("reduced", "full")
@@ -51,7 +52,8 @@ def in_a_block(spec: Spec, slot: Slot) -> Names:
     recall = ("recall",) if spec.recall and slot.kind == "stability" else ()
     filler = ("filler",) if spec.filler_questions else ()
     describe = ("describe",) if spec.describe_random_labels or slot.kind == "stability" else ()
-    return ("ready", "study", *filler, "classify", *recall, *describe)
+    examples = ("examples",) if is_for_screen_reader(spec) else ("ready", "study")
+    return (*examples, *filler, "classify", *recall, *describe)
 
 
 def after_the_blocks(spec: Spec) -> Names:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
+from humanlab_core.design.screen_reader import for_screen_reader
 from humanlab_core.design.spec import Spec
 from questionnaire.codes import grouped, new_personal_code
 from questionnaire.models.studies import ConsentText, Study
@@ -101,9 +102,14 @@ class Participant(models.Model):
         ]
 
     @property
+    def design(self) -> Spec:
+        """What their blocks are drawn from, with all its conditions."""
+        return for_screen_reader(self.study.spec) if self.screen_reader else self.study.spec
+
+    @property
     def spec(self) -> Spec:
         """The study as this student sits it."""
-        return self.study.spec.in_condition(self.seat.condition)
+        return self.design.in_condition(self.seat.condition)
 
     @property
     def path(self) -> str:

@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from humanlab_core.design.timeline import seats_of_a_draw
 from humanlab_core.steps.sequence import Step, steps
 from questionnaire.models import Participant, Seat, Study
-from questionnaire.seating import allocation, silence
+from questionnaire.seating import allocation, screen_reader, silence
 from questionnaire.seating.heartbeat import Pause
 from questionnaire.seating.locks import lock_study
 
@@ -38,6 +38,8 @@ class Headcount:
     on_step: Counter[Step] = field(default_factory=Counter)  # the answering and the quiet
     joined_in: Counter[str] = field(default_factory=Counter)  # by condition
     finished_in: Counter[str] = field(default_factory=Counter)
+    by_screen_reader: int = 0  # besides all of the above
+    answering_by_screen_reader: int = 0
 
     @property
     def joined(self) -> int:
@@ -45,7 +47,7 @@ class Headcount:
 
     @property
     def inside(self) -> int:
-        return self.answering + self.quiet
+        return self.answering + self.quiet + self.answering_by_screen_reader
 
     def far_more_than(self, expected: int) -> bool:
         limit = max(allocation.FAR_MORE * expected, expected + FEWEST_TO_WARN_OF)
@@ -123,7 +125,11 @@ def headcount(study: Study, now: datetime) -> Headcount:
         .values_list("seat__condition", "seat__side", "step", "holds_seat", "excluded", *marks)
         .annotate(students=Count("pk"))
     )
-    heads, timeline_of = Headcount(), timelines(study)
+    still_here = Q(finished_at=None) & ~silence.silent_since(silence.cutoffs(study, now).begun)
+    unseated = study.everyone.filter(screen_reader=True).aggregate(
+        by_screen_reader=Count("pk"), answering_by_screen_reader=Count("pk", filter=still_here)
+    )
+    heads, timeline_of = Headcount(**unseated), timelines(study)
     for condition, side, index, holds_seat, excluded, *flags, students in groups:
         quiet, idle, ran_out, finished = flags
         timeline = timeline_of[condition, side]
@@ -175,7 +181,7 @@ def draw_counts(study: Study, now: datetime, pause: Pause | None = None) -> dict
     holders = study.participants.filter(holds_seat=True, finished_at=None)
     working = Q(participants__in=holders.exclude(cutoffs.passed))
     draws = (
-        Seat.objects.filter(study=study)
+        study.seats.exclude(draw__number=screen_reader.DRAW_NUMBER)
         .values_list("draw", "draw__n")
         .annotate(
             done=Count("pk", filter=finished, distinct=True),

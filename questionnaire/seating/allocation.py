@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q
 from humanlab_core.design.draws import condition_of_draw, samples_of_draw, size_of_draw
 from humanlab_core.design.timeline import before_the_blocks, seats_of_a_draw
 from questionnaire.models import ConsentText, Draw, Participant, Seat, Study, Tombstone
-from questionnaire.seating import heartbeat, silence, tombstones
+from questionnaire.seating import heartbeat, screen_reader, silence, tombstones
 from questionnaire.seating.locks import lock_study, short_transaction
 from questionnaire.sql.rows import first_value
 from questionnaire.studies.stored_materials import materials_of
@@ -55,6 +55,7 @@ def join(
     recruiter_id: str | None = None,
     seen_draws: Collection[int] = (),
     consent_text: str = "",
+    by_screen_reader: bool = False,
 ) -> Participant:
     """Seat a student who agreed to `study.consent`, or to its longer form `consent_text`. A known
     token or id gives the same student.
@@ -83,14 +84,13 @@ def join(
         if longer:
             stored = ConsentText.objects.filter(**longer).first()
             agreed["consent_id"] = (stored or ConsentText.objects.create(**longer)).pk
+        if by_screen_reader:
+            placed = screen_reader.placing(study)
+        else:
+            late = study.first_revealed_at is not None
+            placed = {"seat": take_vacant_seat(study, seen_draws), "late": late}
         student = Participant.objects.create(
-            study=study,
-            seat=take_vacant_seat(study, seen_draws),
-            token=token,
-            recruiter_id=recruiter_id,
-            late=study.first_revealed_at is not None,
-            **agreed,
-            **times,
+            study=study, token=token, recruiter_id=recruiter_id, **placed, **agreed, **times
         )
         seen = [tombstones.of_seen_draw(student.code or "", draw) for draw in seen_draws]
         tombstones.leave(student, seen)
@@ -248,4 +248,5 @@ def refresh_vacancy(study: Study, seat_ids: Collection[int]) -> None:
     occupants = Participant.objects.filter(
         Q(holds_seat=True) | Q(finished_at__isnull=False), seat=OuterRef("pk"), excluded=False
     )
-    Seat.objects.filter(pk__in=seat_ids).update(vacant=~Exists(occupants))
+    seats = Seat.objects.filter(pk__in=seat_ids).exclude(draw__number=screen_reader.DRAW_NUMBER)
+    seats.update(vacant=~Exists(occupants))

@@ -44,7 +44,7 @@ def remembered_student(request: HttpRequest, study: Study) -> Participant | None
     token, code = token_and_code(request, study)
     if not token or "\0" in token + code:
         return None
-    return study.participants.filter(**{"code": code} if code else {"token": token}).first()
+    return study.everyone.filter(**{"code": code} if code else {"token": token}).first()
 
 
 def draws_withdrawn_from(request: HttpRequest, study: Study) -> list[int]:

@@ -70,7 +70,7 @@ def read_codes(text: str) -> list[str]:
 def match(study: Study, ids: list[str], *, by_code: bool = False) -> Matches:
     field = "code" if by_code else "recruiter_id"
     tombstone_of = tombstones.of_code if by_code else tombstones.of_recruiter_id
-    known = dict(study.participants.filter(**{f"{field}__in": ids}).values_list(field, "pk"))
+    known = dict(study.everyone.filter(**{f"{field}__in": ids}).values_list(field, "pk"))
     unknown = {tombstone_of(study, given): given for given in ids if given not in known}
     erased = set(study.tombstones.filter(pk__in=unknown).values_list("pk", flat=True))
     return Matches(

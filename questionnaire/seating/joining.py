@@ -29,6 +29,7 @@ from questionnaire.steps.views import show
 
 # So soon after consent, and with nothing answered, a second scan needs no question.
 SAME_PERSON_WITHIN = timedelta(minutes=1)
+SCREEN_READER = "screen-reader"  # in the address of that sitting's consent page
 
 STUDY = "SELECT * FROM questionnaire_study WHERE join_code = %s"
 CONSENT = "SELECT * FROM questionnaire_consenttext WHERE id = %s"
@@ -64,10 +65,10 @@ def admit(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return agree(request, study, recruiter_id, seen_draws)
     if recruiter_id:
-        return greet_recruit(study, recruiter_id)
+        return greet_recruit(request, study, recruiter_id)
     if seen_draws and "afresh" not in request.GET and study.state == Study.State.OPEN:
         return page("code", study.spec, after_withdrawal=True)
-    return consent_page(study)
+    return consent_page(request, study)
 
 
 def carry_on_or_start_afresh(request: HttpRequest, remembered: Participant) -> HttpResponse:
@@ -80,12 +81,12 @@ def carry_on_or_start_afresh(request: HttpRequest, remembered: Participant) -> H
     return page("code", study.spec, earlier_address=remembered.path, is_open=is_open)
 
 
-def greet_recruit(study: Study, recruiter_id: str) -> HttpResponse:
-    if known := study.participants.filter(recruiter_id=recruiter_id).first():
+def greet_recruit(request: HttpRequest, study: Study, recruiter_id: str) -> HttpResponse:
+    if known := study.everyone.filter(recruiter_id=recruiter_id).first():
         return let_back_in(study, known)
     if allocation.has_withdrawn(study, recruiter_id):
         return page("withdrawn", study.spec)
-    return consent_page(study)
+    return consent_page(request, study)
 
 
 def let_back_in(study: Study, known: Participant) -> HttpResponse:
@@ -94,10 +95,13 @@ def let_back_in(study: Study, known: Participant) -> HttpResponse:
     return see_other(known.path)
 
 
-def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
+def consent_page(request: HttpRequest, study: Study, *, changed: bool = False) -> HttpResponse:
     if study.state != Study.State.OPEN:
         return page("closed", study.spec, state=study.state)
     consent, ticket = get_raw(ConsentText, CONSENT, study.consent_id), secrets.token_urlsafe(16)
+    other_sitting = request.GET.copy()  # keeps a recruiter's id
+    if not other_sitting.pop(SCREEN_READER, None):
+        other_sitting[SCREEN_READER] = "yes"
     return page(
         "consent",
         study.spec,
@@ -105,6 +109,8 @@ def consent_page(study: Study, *, changed: bool = False) -> HttpResponse:
         carrier=settings.SHARE,
         about_carrier=carriers.consent_paragraph(settings.SHARE, study.spec.language),
         moved=tunnel.has_left_students_behind(study, timezone.now()),
+        screen_reader=SCREEN_READER in request.GET,
+        other_sitting=f"{study.join_path}?{other_sitting.urlencode()}",
         ticket=ticket,
         changed=changed,
     )
@@ -115,7 +121,7 @@ def decline(request: HttpRequest, study: Study) -> HttpResponse:
     if ticket := request.POST.get("ticket"):
         token = token_for(study, ticket)
         withdrawal.decline(study, token)
-        if student := study.participants.filter(token=token).first():
+        if student := study.everyone.filter(token=token).first():
             return see_other(student.path)
     student = browser.remembered_student(request, study)  # who may have agreed in another tab
     return see_other(student.path) if student else page("declined", study.spec)
@@ -126,11 +132,11 @@ def agree(
 ) -> HttpResponse:
     ticket = request.POST.get("ticket", "")
     if not ticket:
-        return consent_page(study)
+        return consent_page(request, study)
     token = token_for(study, ticket)
     text_changed = request.POST.get("consent") != f"{study.consent_id}{settings.SHARE}"
-    if text_changed and not study.participants.filter(token=token).exists():
-        return consent_page(study, changed=True)
+    if text_changed and not study.everyone.filter(token=token).exists():
+        return consent_page(request, study, changed=True)
     now = timezone.now()
     try:
         participant = allocation.join(
@@ -140,9 +146,10 @@ def agree(
             recruiter_id=recruiter_id,
             seen_draws=seen_draws,
             consent_text=carriers.carried_consent(study) if settings.SHARE else "",
+            by_screen_reader=SCREEN_READER in request.GET,
         )
     except allocation.LinkErased:
-        return consent_page(study)
+        return consent_page(request, study)
     except allocation.NotJoinable:
         return page("closed", study.spec, state=study.state)
     except allocation.HasWithdrawn:

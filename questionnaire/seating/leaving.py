@@ -49,5 +49,5 @@ def replace_link(student: Participant, token: str) -> None:
     The student's personal code leads to the new one.
     """
     study = lock_study(student.study_id)
-    if study.participants.filter(token=token).update(token=secrets.token_urlsafe(18)):
+    if study.everyone.filter(token=token).update(token=secrets.token_urlsafe(18)):
         tombstones.leave(student, [tombstones.of_replaced_link(token)])

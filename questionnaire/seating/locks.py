@@ -37,5 +37,5 @@ def lock_for_deletion(study_id: int) -> Study:
     Django deletes blocks before participants, which is against the order above.
     """
     study = Study.objects.select_for_update().get(pk=study_id)
-    list(study.participants.select_for_update().values_list("pk"))
+    list(study.everyone.select_for_update().values_list("pk"))
     return study

@@ -15,7 +15,7 @@ from questionnaire.sql.scrub import scrub_after_commit
 
 def linked(study: Study) -> QuerySet[Participant]:
     """Those whom a link, a code or a recruiter's id can still lead to."""
-    return study.participants.exclude(token=None)
+    return study.everyone.exclude(token=None)
 
 
 def agreed_days(study: Study) -> list[int]:

@@ -24,7 +24,7 @@ def withdraw(
     design can be changed again.
     """
     lock_study(study.pk)
-    leaving = study.participants.filter(pk__in=participant_ids)
+    leaving = study.everyone.filter(pk__in=participant_ids)
     # Waits for an answer that is being saved, so that its new block is erased too.
     students = list(leaving.select_for_update())
     if not students:
@@ -34,7 +34,7 @@ def withdraw(
     leaving.delete()
     scrub_after_commit()
     allocation.refresh_vacancy(study, [student.seat_id for student in students])
-    if test_run and not study.participants.exists():
+    if test_run and not study.everyone.exists():
         study.draws.all().delete()
     erased = "Test runs" if test_run else "Students"
     audit.record(study, "erasure", f"{erased} erased: {len(students)}", by=by)
@@ -48,7 +48,7 @@ def decline(study: Study, token: str) -> None:
     A student who has answered anything is left as they are: they can withdraw.
     """
     study = lock_study(study.pk)
-    student = study.participants.filter(token=token).select_for_update().first()
+    student = study.everyone.filter(token=token).select_for_update().first()
     if student and student.step > 0:
         return
     if student:

@@ -39,4 +39,4 @@ def has_left_students_behind(study: Study, now: datetime) -> bool:
     if moved_at is None or now - moved_at > LESSON:
         return False
     were_there = Q(joined_at__lt=moved_at, silent_since__gt=moved_at - LESSON)
-    return study.participants.filter(were_there).exists()
+    return study.everyone.filter(were_there).exists()

@@ -37,7 +37,7 @@ def results(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
     study = participant.study
     with translation.override(study.spec.language):
         tasks = results_of(participant)
-    debrief = debrief_text(study.spec, study.revealed)
+    debrief = debrief_text(participant.design, study.revealed)
     return {"results": tasks, "revealed": study.revealed, "debrief": debrief}
 
 
@@ -53,7 +53,7 @@ def result_so_far(request: HttpRequest, token: str, results_of: ResultsOf) -> Ht
         return see_other(participant.path)
     return page(
         "result",
-        study.spec,
+        participant.design,
         address=participant.path,
         code=participant.shown_code,
         may_carry_on=study.takes_answers,

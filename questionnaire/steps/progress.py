@@ -16,11 +16,11 @@ from humanlab_core.steps.sequence import Step, steps
 from questionnaire.models import Block, Draw, Participant
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
+from questionnaire.seating.screen_reader import materials_for
 from questionnaire.sql.rows import first_value
 from questionnaire.steps import lookup, study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
-from questionnaire.studies.stored_materials import materials_of
 
 # Two clocks that differ by more than this are taken to mean that the server's has jumped.
 CLOCK_SKEW_SECONDS = 10
@@ -253,11 +253,11 @@ def update(row: Participant | Block, changes: Changes) -> None:
 
 
 def new_block(participant: Participant, position: int) -> Block:
-    seat, study = participant.seat, participant.study
+    seat = participant.seat
     draw = Draw.objects.get(pk=seat.draw_id)
     plan = plan_block(
-        study.spec,
-        materials_of(study),
+        participant.design,
+        materials_for(participant),
         draw_number=draw.number,
         n=draw.n,
         samples=draw.samples,

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from humanlab_core.design.screen_reader import is_for_screen_reader
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import slots
 from humanlab_core.steps.kind import Context, Reading, Scene, as_shown
@@ -44,7 +45,8 @@ class Screen:
 def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
     """`templates/student/NAME.html`, in the study's language."""
     language = spec.language if spec else translation.get_language()
-    context = UNSET | {"step": name, "spec": spec, "language": language} | context
+    known = {"step": name, "spec": spec, "language": language}
+    context = UNSET | known | {"screen_reader": spec and is_for_screen_reader(spec)} | context
     with translation.override(language):
         return render_to_string(f"student/{name}.html", context)
 

@@ -120,7 +120,7 @@ def show(
     if not position.on_last_page:
         context |= own_result.while_answering(participant)
     screen = Screen(
-        participant.study.spec,
+        participant.design,
         participant.seat.side,
         participant.step,
         position.block,

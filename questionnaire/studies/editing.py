@@ -201,7 +201,7 @@ def write_state(study: Study, state: str, *, by: audit.Actor) -> None:
 def delete_study(study: Study, *, by: audit.Actor) -> None:
     """Erase a study with all its answers. Its entries in the audit log stay."""
     study = lock_for_deletion(study.pk)
-    audit.record(study, "deleted", f"{study.participants.count()} students", by=by)
+    audit.record(study, "deleted", f"{study.everyone.count()} students", by=by)
     stored_materials.store(study, Prepared())
     study.delete()
     unused = ConsentText.objects.exclude(pk__in=Study.objects.values("consent"))

@@ -79,7 +79,7 @@ def copied(request: StaffRequest, study: Study) -> Study:
 
 @study_view(Role.ADMIN)
 def delete(request: StaffRequest, study: Study) -> HttpResponse:
-    students = study.participants.count()
+    students = study.everyone.count()
     must_type = students > 0 and not study.spec.rehearsal
     typed = request.POST.get("slug", "")
     if request.method == "POST" and (not must_type or typed.strip().lower() == study.slug):

@@ -4,6 +4,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from humanlab_core.design.screen_reader import is_for_screen_reader
 from humanlab_core.design.spec import Spec
 from humanlab_core.steps.sequence import stated_minutes
 from questionnaire.seating.recruiters import RECRUITERS
@@ -36,7 +37,7 @@ def default_debrief(spec: Spec, revealed: bool = False) -> str:
                     "Comparing your answers tells us how much a single example matters."
                 )
             )
-        elif spec.tasks:
+        elif spec.tasks and not is_for_screen_reader(spec):
             paragraphs.append(
                 _(
                     "Someone else gets the same examples as you, give or take one. Comparing "
