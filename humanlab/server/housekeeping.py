@@ -10,10 +10,11 @@ from django.utils import timezone
 
 from humanlab.database import drop_dead_connection
 from humanlab.outages import OUTAGES, report
-from questionnaire.models import Heartbeat
+from questionnaire.models import Heartbeat, Study
 from questionnaire.seating import heartbeat
 from questionnaire.seating.retention import purge_all
 from questionnaire.sql.scrub import scrub
+from questionnaire.studies.editing import close_if_due
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +26,17 @@ def beat() -> None:
     heartbeat.beat(timezone.now())
 
 
+def close() -> None:
+    for study in Study.objects.filter(state__in=[Study.State.OPEN, Study.State.FINISHING]):
+        close_if_due(study)
+
+
 def purge() -> None:
     purge_all(now=timezone.now(), by="(the server)")
 
 
 # An erasure scrubs at once, unless a reader is in the way.
-SECONDS_BETWEEN = {beat: BEAT_SECONDS, purge: 3600, scrub: 60}
+SECONDS_BETWEEN = {beat: BEAT_SECONDS, close: 30, purge: 3600, scrub: 60}
 
 
 def run_all() -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -29,6 +30,7 @@ from humanlab_core.design.value_checks import (
     Flag,
     Lines,
     ListOf,
+    Moment,
     Name,
     Number,
     OneOf,
@@ -74,6 +76,12 @@ PRESET_NAMES = {
     "paper": "Paper: the published design, with one question for each rule",
     "precise": "Precise: ten questions for each rule, so narrower intervals",
     "pilot": "Pilot: the authors’ first design, which they gave up",
+}
+RECRUITER_NAMES = {
+    "none": "None",
+    "course": "Course credit",
+    "prolific": "Prolific",
+    "sona": "SONA",
 }
 
 PILOT_WARNING = (
@@ -332,10 +340,16 @@ class Spec:
         section="texts", editable=True, exported=True,
     )] = 90
     recruiter: Annotated[str, Setting(
-        OneOf({"none": "None", "prolific": "Prolific", "sona": "SONA"}), "Recruiter",
-        "A Prolific or SONA address below chooses it for you.",
+        OneOf(RECRUITER_NAMES), "Recruiter",
+        "Course credit asks for a student number at the end. A Prolific or SONA address below "
+        "chooses that recruiter for you.",
         section="recruiter", exported=True,
     )] = "none"
+    closes_at: Annotated[str, Setting(
+        Moment(), "Close by itself at",
+        "It stops those who are still answering, too. Leave empty to close it yourself.",
+        section="recruiter", editable=True,
+    )] = ""
     # The two addresses grant payment or credit.
     completion_url: Annotated[str, Setting(
         WebAddress(), "Completion address",
@@ -360,6 +374,15 @@ class Spec:
     @property
     def one_student_a_draw(self) -> bool:
         return self.preset == "pilot"
+
+    @property
+    def closing_time(self) -> datetime | None:
+        return datetime.fromisoformat(self.closes_at) if self.closes_at else None
+
+    @property
+    def closing_in_words(self) -> str:
+        """The same in every language, as in 2027-03-01 18:00 (UTC+01:00)."""
+        return f"{self.closing_time:%Y-%m-%d %H:%M (%Z)}" if self.closing_time else ""
 
     @property
     def several_random_blocks(self) -> bool:

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
+from datetime import date, datetime
 from difflib import get_close_matches
 from functools import cached_property
 from types import GenericAlias
@@ -161,6 +162,33 @@ class WebAddress(Text):
         if address and not re.fullmatch(r"https?://[\w.-]+(:\d+)?([/?]\S*)?", address, re.I):
             raise InputError("Paste the whole address, which starts with https://.")
         return urlsplit(address).geturl()
+
+
+class Moment(Check):
+    """A date and time with its zone, or "" for none. It is kept as ISO text, for JSON."""
+
+    EXAMPLE = "2027-03-01T18:00:00+01:00"
+
+    def accepted(self) -> Any:
+        return strictly(str)
+
+    def clean(self, value: Any, validate: Callable[[Any], Any]) -> Any:
+        text = validate(value.isoformat() if isinstance(value, date) else value).strip()
+        if not text:
+            return ""
+        try:
+            moment = datetime.fromisoformat(text.upper())
+        except ValueError:
+            raise self.refusal(text, []) from None
+        if moment.tzinfo is None:
+            raise InputError(
+                f"In which time zone is {text}? Give the time of day and its offset from UTC, as "
+                f"in {self.EXAMPLE}."
+            )
+        return moment.isoformat(timespec="seconds")
+
+    def refusal(self, value: Any, errors: list["ErrorDetails"]) -> InputError:
+        return InputError(f"Give a date and a time, such as {self.EXAMPLE}, not {shown(value)}.")
 
 
 @dataclass

@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
 from questionnaire.models import Role, Study
+from questionnaire.studies.editing import close_if_due
 
 View = Callable[..., HttpResponseBase]
 
@@ -41,6 +42,7 @@ def study_view(role: Role = Role.RESEARCHER) -> Callable[[View], View]:
             )
             if role == Role.ADMIN and not request.is_study_admin:
                 raise PermissionDenied("Only an admin of this study may do that.")
+            close_if_due(study)
             return view(request, study, **kwargs)
 
         return never_cache(login_required(guarded))

@@ -42,6 +42,8 @@ def field_for(setting: Setting, *, radios: bool = False) -> forms.Field:
         case checks.OneOf(choices=choices):
             worded = choices if isinstance(choices, Mapping) else {name: name for name in choices}
             return inputs.Choice(label, worded.items(), hint, radios=radios)
+        case checks.Moment():
+            return inputs.Text(label, hint, widget=forms.TextInput({"data-moment": True}))
         case checks.Lines():
             return inputs.Lines(label, hint)
         case checks.ListOf(item=checks.Whole()):

@@ -22,7 +22,7 @@ FOLDS = {
     "words": "Your own words",
     "pictures": "Your own pictures",
     "texts": "Consent and debrief",
-    "recruiter": "Prolific or SONA",
+    "recruiter": "Homework, credit, Prolific or SONA",
     "file": "Study file, short name and seed",
 }
 

@@ -26,6 +26,7 @@ from questionnaire.steps.student_pages import (
     unknown_link,
 )
 from questionnaire.steps.views import show
+from questionnaire.studies.editing import close_if_due
 
 # So soon after consent, and with nothing answered, a second scan needs no question.
 SAME_PERSON_WITHIN = timedelta(minutes=1)
@@ -44,6 +45,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def admit(request: HttpRequest, study: Study) -> HttpResponse:
+    close_if_due(study)
     has_recruiter = study.spec.recruiter in recruiters.RECRUITERS
     if has_recruiter and request.method != "POST" and browser.is_researcher(request, study):
         return see_other(f"{reverse('test_run', args=[study.slug])}?{request.GET.urlencode()}")

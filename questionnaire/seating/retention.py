@@ -34,10 +34,11 @@ def past_retention(study: Study, now: datetime) -> QuerySet[Participant]:
 
 @transaction.atomic
 def purge_links(study: Study, *, now: datetime, by: audit.Actor) -> int:
-    """Remove the links, codes and recruiter ids that are due. Gives the number of students."""
+    """Remove the links, codes, ids and student numbers that are due. Gives how many students'."""
     study = lock_study(study.pk)
     expired, _ = study.tombstones.filter(expires_on__lte=now.date()).delete()
-    count = past_retention(study, now).update(token=None, code=None, recruiter_id=None)
+    due = past_retention(study, now)
+    count = due.update(token=None, code=None, recruiter_id=None, student_number=None)
     if count or expired:
         scrub_after_commit()
     if count:

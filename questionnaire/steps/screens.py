@@ -74,6 +74,7 @@ def render_screen(screen: Screen, context: Context) -> str:
         shared["seconds_left"] = str(math.ceil(left))
     if is_last:
         shared |= {"debrief": debrief_text(screen.spec), "retention_days": spec.retention_days}
+        shared["credit"] = spec.recruiter == "course"  # a blank form, unless `context` has theirs
     own = step.plugin.page(Scene(spec, plan, picture_address("")), reading)
     return render_student_page(step.kind, spec, shared | own | context)
 

@@ -7,9 +7,9 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from humanlab_core.steps.kind import Reading
+from humanlab_core.steps.kind import Form, Reading
 from questionnaire.models import Participant
-from questionnaire.seating import browser, recruiters
+from questionnaire.seating import browser, credit, recruiters
 from questionnaire.steps import drafts, own_result, page_timer, progress, stale_forms
 from questionnaire.steps.missed_examples import note_closing, note_missed_examples
 from questionnaire.steps.own_result import ResultsOf
@@ -22,6 +22,7 @@ from questionnaire.steps.student_pages import (
     sent_by_script,
     student_view,
 )
+from questionnaire.studies.editing import close_if_due
 
 NOT_SAVED = "not-saved"  # in the address, to carry a notice through a plain form's redirect
 
@@ -45,6 +46,9 @@ def respond(
     participant, typed = position.participant, request.POST.dict()
     if request.method == "HEAD":
         return HttpResponse()
+    close_if_due(participant.study)
+    if credit.FIELD in typed and credit.is_asked(participant):
+        return take_student_number(request, position, now, results_of)
     if drafts.FIELD in typed:
         drafts.keep(position, typed)
         return HttpResponse(status=204)
@@ -69,15 +73,30 @@ def respond(
         position = progress.submit(position, reading.answer, now=now, report=read_report(typed))
     if request.method == "POST" and not sent_by_script(request):
         return onwards(participant, f"?{NOT_SAVED}" if not_saved else "")
-    context = last_page(participant, results_of) if position.on_last_page else {}
+    context = last_page(participant, results_of, {}) if position.on_last_page else {}
     context["not_saved"] = not_saved or NOT_SAVED in request.GET
     return show(request, position, now, **context)
 
 
-def last_page(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
+def take_student_number(
+    request: HttpRequest, position: Position, now: datetime, results_of: ResultsOf
+) -> HttpResponse:
+    """Also in a closed study, so that finishing in its last minute earns credit."""
+    participant, typed = position.participant, request.POST.dict()
+    if credit.give_number(participant, typed[credit.FIELD]):
+        return onwards(participant)
+    if position.on_last_page:
+        return show(request, position, now, **last_page(participant, results_of, typed))
+    if participant.study.takes_answers:  # it has opened again, and their next step is waiting
+        return onwards(participant)
+    return closed(request, position, now)
+
+
+def last_page(participant: Participant, results_of: ResultsOf, typed: Form) -> dict[str, Any]:
     spec = participant.spec
     return own_result.on_the_last_page(participant, results_of) | {
         "retention_days": participant.retention_days,
+        "credit": credit.form_for(participant, typed),
         "completion_link": recruiters.completion_link(spec, participant.recruiter_id),
         "completion_code": recruiters.completion_code(spec),
     }
@@ -92,6 +111,7 @@ def closed(request: HttpRequest, position: Position, now: datetime) -> HttpRespo
     else:
         note_closing(position, now)
     context = personal(participant) | own_result.while_answering(participant)
+    context["credit"] = credit.form_for(participant, request.POST.dict())
     return page("closed", study.spec, state=study.state, unsaved=unsaved.items(), **context)
 
 

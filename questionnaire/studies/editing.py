@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 from itertools import count
 from uuid import uuid4
 
@@ -37,6 +38,7 @@ NEXT_STATES = {
 
 def find_study(slug: str) -> Study:
     if study := Study.objects.filter(slug=slug.lower()).first():
+        close_if_due(study)
         return study
     known = ", ".join(Study.objects.order_by("-created_at").values_list("slug", flat=True)[:20])
     cure = f"Use one of: {known}." if known else "Make one with `humanlab createstudy`."
@@ -54,6 +56,7 @@ def free_slug(wanted: str) -> str:
 
 def create_study(spec: Spec, uploads: Uploads = NO_UPLOADS, *, by: audit.Actor) -> Study:
     """A draft. Raises `SpecError`."""
+    opening.check_closing_time(spec)
     prepared = stored_materials.prepare(spec, uploads, None)
     return insert_study(spec, prepared, words_confirmed=not spec.words, by=by)
 
@@ -71,6 +74,7 @@ def copy_study(
         rehearsal=rehearsal,
         seed=random_seed(),
         recruiter="none" if rehearsal else study.spec.recruiter,
+        closes_at="",
         completion_url="",
         decline_url="",
     )
@@ -112,6 +116,8 @@ def update_study(
     A new design that would not have opened unseen takes an open study back to a draft.
     """
     prepared = None
+    if spec.closing_time != study.spec.closing_time:
+        opening.check_closing_time(spec)
     rescaled = (spec.picture_scale == "common") != (study.spec.picture_scale == "common")
     if spec.pictures and rescaled and not uploads.pictures:
         raise SpecError({"picture_scale": FROZEN if study.frozen else RESCALE})
@@ -189,12 +195,23 @@ def open_anyway(study: Study, why: str, *, by: audit.Actor) -> None:
     set_state(study, Study.State.OPEN, by=by, seen=opening.warnings(study))
 
 
-def write_state(study: Study, state: str, *, by: audit.Actor) -> None:
+def close_if_due(study: Study) -> None:
+    """Updates `study`. Every way in calls it, so no timer need have run at the closing time."""
+    if study.takes_answers and opening.is_past_closing(study.spec):
+        with transaction.atomic():
+            current = lock_study(study.pk)
+            if current.takes_answers and opening.is_past_closing(current.spec):
+                at = current.spec.closing_time
+                write_state(current, Study.State.CLOSED, by=audit.CLOSING_TIME, at=at)
+        study.state = current.state
+
+
+def write_state(study: Study, state: str, *, by: audit.Actor, at: datetime | None = None) -> None:
     if study.is_closed:
         silence.discount_closed_time(study, timezone.now())
     study.state = state
     study.save(update_fields=["state"])
-    audit.record(study, "state", state, by=by)
+    audit.record(study, "state", state, by=by, at=at)
 
 
 @transaction.atomic

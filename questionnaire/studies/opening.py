@@ -3,11 +3,16 @@
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
+from django.utils import timezone
+
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.spec_parsing import recruiter_by_address
+from humanlab_core.design.spec_parsing import SpecError, recruiter_by_address
 from humanlab_core.errors import InputError
+from humanlab_core.phrases import counted
 from questionnaire.models import Study
 from questionnaire.seating.recruiters import RECRUITERS
+
+FEWEST_DAYS_FOR_CREDIT = 14
 
 
 class UnreadWords(InputError):
@@ -26,15 +31,30 @@ class WrongRecruiter(InputError):
     """The study would keep no ids, so nobody could be paid."""
 
 
+class PastClosingTime(SpecError):
+    """The study would close again at once."""
+
+
 def check(study: Study, seen: Collection[str]) -> None:
     if study.revealed:
         raise StillRevealed("Nobody can join while the results are shown. Hide them first.")
+    check_closing_time(study.spec)
     if problem := wrong_recruiter(study):
         raise WrongRecruiter(problem)
     if not study.words_confirmed and not study.spec.rehearsal:
         raise UnreadWords("Read and confirm the study’s words before you open it.")
     if unseen := [warning for warning in warnings(study) if warning not in seen]:
         raise UnseenWarnings("\n".join(unseen))
+
+
+def is_past_closing(spec: Spec) -> bool:
+    return spec.closing_time is not None and spec.closing_time <= timezone.now()
+
+
+def check_closing_time(spec: Spec) -> None:
+    if is_past_closing(spec):
+        problem = "The closing time has passed. Choose a later one, or none."
+        raise PastClosingTime({"closes_at": problem})
 
 
 def wrong_recruiter(study: Study) -> str:
@@ -86,6 +106,11 @@ def loose_ends(spec: Spec) -> Iterator[str]:
     yield from confounds(spec)
     if spec.result_at_end:
         yield "Each student sees the rules on finishing, and may pass them on to later students."
+    if spec.recruiter == "course" and spec.retention_days < FEWEST_DAYS_FOR_CREDIT:
+        yield (
+            f"A student number is removed after {counted(spec.retention_days, 'day')}, perhaps "
+            "before you download the list for credit. Keep codes and ids for longer."
+        )
     if spec.recruiter in RECRUITERS and not spec.completion_url:
         yield (
             f"There is no completion address, so {RECRUITERS[spec.recruiter].name} will not "

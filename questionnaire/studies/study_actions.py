@@ -45,6 +45,9 @@ def try_to_open(request: StaffRequest, study: Study) -> str | None:
     except opening.WrongRecruiter as error:
         messages.error(request, str(error))
         return "design"
+    except opening.PastClosingTime as error:
+        messages.error(request, error.problems["closes_at"])
+        return "design"
     except opening.UnreadWords:
         messages.info(request, "Not open yet: read and confirm the words first.")
         return "words"

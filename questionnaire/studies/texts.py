@@ -12,7 +12,7 @@ from questionnaire.seating.recruiters import RECRUITERS
 
 def default_consent(spec: Spec) -> str:
     with translation.override(spec.language):
-        if spec.recruiter in RECRUITERS:  # they come for pay or credit
+        if spec.recruiter != "none":  # they come for pay or credit
             choice = _("Taking part is your choice, and you can stop at any time.")
         else:
             choice = _("Taking part is your choice, and has no effect on any grade.")
@@ -105,6 +105,18 @@ def consent_text(spec: Spec) -> str:
                 "twice."
             )
             paragraphs.append(f"{kept} {scrambled}")
+        if spec.recruiter == "course":
+            paragraphs.append(
+                _(
+                    "For course credit, you can give your student number at the end. Your teacher "
+                    "gets a list of the numbers, with no answers or times. Yours is stored with "
+                    "your code, for the same time, and is in no results or published data. "
+                    "Withdrawing erases it, so you may then get no credit."
+                )
+            )
+        if spec.closing_time:
+            closing = _("The study closes at %(time)s. Finish before then.")
+            paragraphs.append(closing % {"time": spec.closing_in_words})
         if spec.contact:
             paragraphs.append(_("Contact: %(contact)s") % facts)
         return "\n\n".join(paragraphs)

@@ -92,6 +92,33 @@ function offerToEditDefaults() {
   }
 }
 
+// ---- Times. She types her own, and the field gets it with the offset that holds on that day.
+
+const twoDigits = (number) => String(number).padStart(2, "0");
+const asLocal = (time) => new Date(time - 60_000 * time.getTimezoneOffset()).toISOString().slice(0, 16);
+
+function withOffset(time) {
+  const ahead = -time.getTimezoneOffset();
+  const [hours, minutes] = [Math.floor(Math.abs(ahead) / 60), Math.abs(ahead) % 60].map(twoDigits);
+  return `${asLocal(time)}:00${ahead < 0 ? "-" : "+"}${hours}:${minutes}`;
+}
+
+function askInLocalTime(field) {
+  const picker = field.cloneNode();
+  for (const name of ["name", "value", "data-moment"]) picker.removeAttribute(name);
+  Object.assign(picker, { type: "datetime-local", max: "9999-12-31T23:59" });
+  const saved = new Date(field.value);
+  picker.value = isNaN(saved) ? "" : asLocal(saved);
+  // A half-typed time has no value, and must not pass for an empty box.
+  const copy = () => (field.value = picker.value ? withOffset(new Date(picker.value)) : picker.validity.badInput ? "half typed" : "");
+  picker.oninput = copy;
+  picker.onkeyup = () => picker.value || copy();
+  field.removeAttribute("id");
+  field.type = "hidden";
+  const zone = `In your time zone: ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
+  field.after(picker, Object.assign(document.createElement("small"), { textContent: zone }));
+}
+
 // ---- The estimates. A frozen design's fields are disabled, so htmx would not send them itself.
 
 function addKeys({ detail }) {
@@ -153,6 +180,7 @@ function onInput(event) {
 
 function onShown() {
   find("#own-rules-only")?.removeAttribute("hidden");
+  builder().querySelectorAll("[data-moment][type=text]").forEach(askInLocalTime);
   offerToEditDefaults();
   followInstructions();
   followDefaultTexts();
