@@ -135,7 +135,8 @@ def is_up(lab: Rig) -> bool:
 
 
 async def sit(room: Classroom) -> Figures:
-    """All scan the code within one pause. Then they agree, and start each clock, in one instant."""
+    """All scan the code within one pause. Then they agree, ask for pictures and start each clock
+    in one instant, which is the worst case for the cap."""
     students, pause, hall = room.size.students, room.size.pause, room.hall
     together = asyncio.Barrier(students)
 
@@ -144,7 +145,7 @@ async def sit(room: Classroom) -> Figures:
             await asyncio.sleep(phone.random.uniform(0, SCANNING * pause))
             await phone.arrive()
             while phone.step != "done":
-                if phone.step in ("consent", "ready"):
+                if phone.step in ("consent", "instructions", "ready", "classify"):
                     await together.wait()
                 elif phone.step == "study":
                     await asyncio.sleep(min(phone.time_left, STUDYING * pause))
