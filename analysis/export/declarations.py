@@ -92,6 +92,7 @@ ABOUT_STUDENTS = [
         {
             "Participant": "id seat",
             "Block": "participant",
+            "Guess": "block",
             "StepRecord": "participant",
             "Seat": "id draw",
             "Draw": "id",
@@ -103,7 +104,7 @@ ABOUT_STUDENTS = [
         Export.YES,
         {
             "Block": "position kind task side positive_name negative_name examples sums questions "
-            "recall_questions",
+            "recall_questions rounds",
             "Seat": "side condition",
             "Draw": "n",
         },
@@ -113,6 +114,12 @@ ABOUT_STUDENTS = [
         Kept.ANSWERS,
         Export.YES,
         {"Block": "responses recall_responses sum_answers confidence"},
+    ),
+    Stored(
+        "In training with feedback, each guess, its time, and how long its feedback took to come",
+        Kept.ANSWERS,
+        Export.YES,
+        {"Guess": "round trial item label response seconds feedback_delay late"},
     ),
     Stored(
         "Choices on a page of questions that the student left unsent, until that page is sent",
@@ -126,10 +133,10 @@ ABOUT_STUDENTS = [
         Kept.ANSWERS,
         Export.YES,
         {
-            "Participant": "step instructions_seconds",
+            "Participant": "step turn instructions_seconds",
             "Block": "ready_seconds study_seconds filler_seconds classify_seconds recall_seconds "
             "describe_seconds hidden_seconds study_hidden_seconds study_lost_seconds spoilt "
-            "study_seen_seconds",
+            "study_seen_seconds train_seconds",
         },
     ),
     Stored(
@@ -218,6 +225,7 @@ ABOUT_THE_STUDY = [
             "Seat": "study place vacant",
             "Participant": "study",
             "Block": "id display",
+            "Guess": "id",
             "StepRecord": "id",
         },
     ),

@@ -19,6 +19,7 @@ from humanlab_core.design.materials import Materials
 from humanlab_core.design.random_labels import RandomBlock, several_blocks, task_of_side
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import seats_of_a_draw, slots
+from humanlab_core.design.training import Rounds, order_of_rounds
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class BlockPlan:
     sums: list[list[int]]  # pairs to add; a negative second term is a subtraction
     questions: Questions
     recall_questions: Labelled | None
+    rounds: Rounds | None = None  # if training is with feedback
 
     @property
     def labels_by_name(self) -> dict[str, int]:
@@ -55,11 +57,15 @@ def plan_block(
 ) -> BlockPlan:
     slot = slots(spec, seat_side)[position]
     rng = stream(spec, "seat", draw_number, seat_side, seat_place, position)
-    recall = None
+    sat, recall = spec.in_condition(condition), None
     if slot.kind == "stability":
         sample, name_pair = samples[slot.number], slot.number
+        rounds = sample.get("rounds")
         if slot.side == "reduced":
             examples = take(sample["examples"], range(n - 1))
+            rounds = rounds and [[place for place in order if place < n - 1] for order in rounds]
+        elif rounds:
+            examples = sample["examples"]  # the rounds do the shuffling
         else:
             examples = shuffled(rng, sample["examples"])
         if spec.recall:
@@ -77,6 +83,7 @@ def plan_block(
             items = picked(spec, rng, materials.domain_of(task).items, n)
         sample = coin_flip_sample(rng, task, items)
         examples, name_pair = sample["examples"], len(samples) + slot.number
+        rounds = order_of_rounds(sat, rng, examples["labels"]) if sat.gives_feedback else None
     first, second = ascii_uppercase[2 * name_pair], ascii_uppercase[2 * name_pair + 1]
     positive, negative = (first, second) if sample["first_name_label"] == 1 else (second, first)
     return BlockPlan(
@@ -88,9 +95,10 @@ def plan_block(
         positive_name=positive,
         negative_name=negative,
         examples=examples,
-        sums=[filler_sum(rng) for _ in range(spec.in_condition(condition).filler_questions)],
+        sums=[filler_sum(rng) for _ in range(sat.filler_questions)],
         questions=questions_of(sample),
         recall_questions=recall,
+        rounds=rounds,
     )
 
 

@@ -24,6 +24,11 @@ STUDY_SECONDS = Whole(1, 3600)
 SUMS = Whole(0, 50)
 DISPLAY = OneOf({"together": "All on one page", "one_by_one": "One at a time"})
 INSTRUCTIONS = Text(5000, lines=3)
+TRAINING = OneOf({"together": "All together, on the clock", "feedback": "Singly, with feedback"})
+ROUNDS = Whole(1, 20)
+EXAMPLE_ORDER = OneOf({"shuffled": "Interleaved", "blocked": "Blocked by group"})
+# These keys say nothing unless training is with feedback, and so otherwise keep these values.
+WITHOUT_FEEDBACK: dict[str, Any] = {"rounds": 1, "example_order": "shuffled"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +40,9 @@ class Condition:
     finish_early: Annotated[bool | None, Setting(Flag(), "May go on early")] = None
     filler_questions: Annotated[int | None, Setting(SUMS, "Sums")] = None
     question_display: Annotated[str | None, Setting(DISPLAY, "Questions come")] = None
+    training: Annotated[str | None, Setting(TRAINING, "Examples come")] = None
+    rounds: Annotated[int | None, Setting(ROUNDS, "Rounds of feedback")] = None
+    example_order: Annotated[str | None, Setting(EXAMPLE_ORDER, "Order in a round")] = None
     instructions: Annotated[
         str,
         Setting(INSTRUCTIONS, "Its instructions", "What you type here replaces the study’s own."),
@@ -53,10 +61,20 @@ def in_words(settings: dict[str, Any]) -> str:
 
     >>> in_words({"study_seconds": 30, "filler_questions": 0})
     '30 s to study and no sums'
+    >>> in_words({"training": "together", "rounds": 1})
+    'the examples all together'
     """
     phrases = []
     for key, value in settings.items():
+        if key in UNUSED_IN.get(settings.get("training", ""), ()):
+            continue
         match key:
+            case "training":
+                phrases.append(TRAINING_IN_WORDS[value])
+            case "rounds":
+                phrases.append(counted(value, "round"))
+            case "example_order":
+                phrases.append(f"the two groups {ORDER_IN_WORDS[value]}")
             case "study_seconds":
                 phrases.append(f"{value} s to study")
             case "finish_early":
@@ -75,3 +93,6 @@ def in_words(settings: dict[str, Any]) -> str:
 
 
 DISPLAY_IN_WORDS = {"together": "all on one page", "one_by_one": "one at a time"}
+TRAINING_IN_WORDS = {"together": "the examples all together", "feedback": "training with feedback"}
+ORDER_IN_WORDS = {"shuffled": "interleaved", "blocked": "blocked"}
+UNUSED_IN = {"together": tuple(WITHOUT_FEEDBACK), "feedback": ("study_seconds", "finish_early")}

@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 from humanlab_core.design.materials import Materials, shuffled_rules
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.structures import Pools
+from humanlab_core.design.training import Rounds, order_of_rounds
 
 
 class Labelled(TypedDict):
@@ -23,6 +24,7 @@ class Sample(TypedDict):
     examples: Labelled
     probes: Labelled
     questions: NotRequired[Questions]  # if studied examples are asked among the probes
+    rounds: NotRequired[Rounds]  # if training is with feedback
     first_name_label: int
     kinds: NotRequired[list[str]]  # those labelled +1, if the figures' features are shuffled
 
@@ -57,7 +59,11 @@ def samples_of_draw(spec: Spec, materials: Materials, number: int, n: int) -> li
     order = list(spec.tasks)
     if spec.task_order == "shuffled":
         rng.shuffle(order)
-    return [sample_of_task(spec, materials, rng, task, n) for task in order]
+    samples = [sample_of_task(spec, materials, rng, task, n) for task in order]
+    sat = spec.in_condition(condition_of_draw(spec, number))
+    for sample in samples if sat.gives_feedback else ():
+        sample["rounds"] = order_of_rounds(sat, rng, sample["examples"]["labels"])
+    return samples
 
 
 def sample_of_task(spec: Spec, materials: Materials, rng: Random, task: str, n: int) -> Sample:

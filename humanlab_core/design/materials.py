@@ -6,9 +6,9 @@ from functools import cache, cached_property
 
 from humanlab_core.design.random_labels import every_rotation
 from humanlab_core.design.spec import Spec
-from humanlab_core.design.spec_parsing import SpecError
 from humanlab_core.design.structures import Pools, check_structure, pools_of, withheld_columns
 from humanlab_core.design.tasks import Task
+from humanlab_core.design.value_checks import SpecError
 from humanlab_core.stimuli.domains import (
     Domain,
     Kinds,

@@ -15,10 +15,14 @@ from humanlab_core.design.closing_questions import (
 from humanlab_core.design.conditions import (
     CONDITION,
     DISPLAY,
+    EXAMPLE_ORDER,
     INSTRUCTIONS,
     MAX_CONDITIONS,
+    ROUNDS,
     STUDY_SECONDS,
     SUMS,
+    TRAINING,
+    WITHOUT_FEEDBACK,
     changes_of,
     in_words,
 )
@@ -204,9 +208,24 @@ class Spec:
         "The paper uses the full side’s. Both sides give twice the answers.",
         section="samples", exported=True,
     )] = "full_side"
+    training: Annotated[str, Setting(
+        TRAINING, "Examples come",
+        "With feedback, students guess each one’s group, which gives learning curves.",
+        section="timing", exported=True,
+    )] = "together"
+    rounds: Annotated[int, Setting(
+        ROUNDS, "Rounds of feedback",
+        "Passes through the same examples.",
+        section="timing", exported=True,
+    )] = 1
+    example_order: Annotated[str, Setting(
+        EXAMPLE_ORDER, "Order in a round",
+        "Blocked shows all of one group, and then the other.",
+        section="timing", exported=True,
+    )] = "shuffled"
     study_seconds: Annotated[int, Setting(
         STUDY_SECONDS, "Seconds to study",
-        "For each set of examples.",
+        "For each set, if its examples come together.",
         section="timing", exported=True,
     )] = 120
     finish_early: Annotated[bool, Setting(
@@ -400,6 +419,19 @@ class Spec:
         return any(map(self.most_studied_probes, self.tasks))
 
     @property
+    def gives_feedback(self) -> bool:
+        return self.training == "feedback"
+
+    @property
+    def ever_gives_feedback(self) -> bool:
+        """In the study itself or, if it has conditions, in any of them."""
+        return any(sat.gives_feedback for sat in self.by_condition.values())
+
+    @property
+    def ever_on_the_clock(self) -> bool:
+        return not all(sat.gives_feedback for sat in self.by_condition.values())
+
+    @property
     def tests_both_sides(self) -> bool:
         return self.findings_error == "both_sides"
 
@@ -415,7 +447,10 @@ class Spec:
             return self
         condition = {each["name"]: each for each in self.conditions}[name]
         checks = [check for check in self.checks if (check.get("condition") or name) == name]
-        return replace(self, conditions=[], checks=checks, **changes_of(condition))
+        changes = changes_of(condition)
+        if changes.get("training", self.training) == "together":
+            changes |= WITHOUT_FEEDBACK
+        return replace(self, conditions=[], checks=checks, **changes)
 
     @property
     def condition_names(self) -> list[str]:

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from humanlab_core.design.conditions import WITHOUT_FEEDBACK
 from humanlab_core.design.spec import SETTINGS, Spec
+from humanlab_core.design.training import MOST_GUESSES, most_guesses
 from humanlab_core.design.value_checks import Check, SpecError, TomlTable
 from humanlab_core.errors import InputError
 
@@ -88,6 +90,7 @@ def conflicts(spec: Spec) -> Iterator[tuple[str, str]]:
     for name, count in Counter(question.name for question in spec.closing_questions).items():
         if count > 1:
             yield "questions", f"Two questions are called {name}. Give yours another name."
+    yield from conflicts_in_training(spec)
     has_sums = any(sat.filler_questions for sat in spec.by_condition.values())
     if spec.min_filler_accuracy and not has_sums:
         yield "min_filler_accuracy", "There are no sums to get right. Use 0, or add sums."
@@ -97,3 +100,20 @@ def conflicts(spec: Spec) -> Iterator[tuple[str, str]]:
         yield "completion_url", "This is another recruiter's address. Change it, or the recruiter."
     elif spec.recruiter == "sona" and spec.completion_url and "XXXX" not in spec.completion_url:
         yield "completion_url", "Paste SONA's client-side address, which ends survey_code=XXXX."
+
+
+def conflicts_in_training(spec: Spec) -> Iterator[tuple[str, str]]:
+    cure = 'Have the examples come with feedback (training = "feedback"), or use {}.'
+    for key, usual in WITHOUT_FEEDBACK.items():
+        if getattr(spec, key) != usual and not spec.ever_gives_feedback:
+            yield key, f"This counts only in training with feedback. {cure.format(usual)}"
+        for condition in spec.conditions:
+            name, sat = condition["name"], spec.in_condition(condition["name"])
+            if condition.get(key, usual) != usual and not sat.gives_feedback:
+                yield "conditions", f"“{name}” sets `{key}` with no feedback. {cure.format(usual)}"
+    if (guesses := max(map(most_guesses, spec.by_condition.values()))) > MOST_GUESSES:
+        yield (
+            "rounds",
+            f"A student would make {guesses:,} guesses, and the most is {MOST_GUESSES:,}. "
+            "Use fewer rounds or tasks, or smaller sizes.",
+        )

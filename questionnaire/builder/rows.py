@@ -109,7 +109,7 @@ class Rows(list[RowForm]):
 class ConditionForm(RowForm):
     key, fold, noun = "conditions", "conditions", "condition"
     placeholders = dict.fromkeys(
-        ("study_seconds", "filler_questions", "instructions"), AS_THE_STUDY
+        ("study_seconds", "filler_questions", "rounds", "instructions"), AS_THE_STUDY
     )
 
     def input_for(self, key: str) -> forms.Field:

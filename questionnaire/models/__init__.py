@@ -1,4 +1,4 @@
-from questionnaire.models.answers import Block, StepRecord
+from questionnaire.models.answers import Block, Guess, StepRecord
 from questionnaire.models.people import AuditEntry, Membership, PasswordLink, Role
 from questionnaire.models.reaching import RoomCheck, Tunnel
 from questionnaire.models.seats import Draw, Heartbeat, Participant, Seat, Tombstone
@@ -9,6 +9,7 @@ __all__ = [
     "Block",
     "ConsentText",
     "Draw",
+    "Guess",
     "Heartbeat",
     "Material",
     "Membership",

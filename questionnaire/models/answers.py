@@ -35,6 +35,7 @@ class Block(models.Model):
     sums = models.JSONField()
     questions = models.JSONField()
     recall_questions = models.JSONField(null=True)
+    rounds = models.JSONField(null=True)
 
     sum_answers = models.JSONField(null=True)
     responses = models.JSONField(null=True)  # 1 or -1 for each question
@@ -44,6 +45,7 @@ class Block(models.Model):
 
     ready_seconds = models.FloatField(null=True)
     study_seconds = models.FloatField(null=True)
+    train_seconds = models.FloatField(null=True)  # all the rounds, with their feedback
     filler_seconds = models.FloatField(null=True)
     classify_seconds = models.FloatField(null=True)
     recall_seconds = models.FloatField(null=True)
@@ -79,6 +81,24 @@ class Block(models.Model):
     @property
     def labels_by_name(self) -> dict[str, int]:
         return self.plan.labels_by_name
+
+
+class Guess(models.Model):
+    """An answer in training with feedback, stored before the example's group is shown."""
+
+    block = models.ForeignKey(Block, models.CASCADE, related_name="guesses", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    trial = models.PositiveSmallIntegerField()  # from 1, on through all the block's rounds
+    item = models.TextField()
+    label = models.SmallIntegerField()
+    response = models.SmallIntegerField()
+    seconds = models.FloatField(null=True)  # from seeing the example to guessing
+    # From guessing to seeing the feedback. Only a script can tell, and does so in its next request.
+    feedback_delay = models.FloatField(null=True)
+    late = models.BooleanField(default=False)  # made after the rules had been shown
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["block", "trial"], name="one_guess_a_trial")]
 
 
 class StepRecord(models.Model):

@@ -67,6 +67,7 @@ class Participant(models.Model):
     student_number = models.CharField(max_length=32, null=True)  # noqa: DJ001
 
     step = models.PositiveSmallIntegerField(default=0)  # an index into steps.sequence.steps
+    turn = models.PositiveSmallIntegerField(default=0)  # the page, in a step that has several
     step_started_at = models.DateTimeField()
     draft = models.JSONField(null=True)  # unsent taps on that step; see steps/drafts.py
     silent_since = models.DateTimeField()  # the last answer, or the end of a running study clock
