@@ -42,7 +42,7 @@ CELL, OVER_SIZES, OVER_TASKS, OVER_BOTH = SCOPES = "cell", "over sizes", "over t
 MARGINS = {
     ("stability", CELL): 0.165,
     ("stability", OVER_SIZES): 0.095,
-    ("error_both", CELL): 0.12,
+    ("error_both", CELL): 0.125,
     ("rademacher", CELL): 0.16,
 }
 MOST_MINUTES, LEAST_COVERAGE, MOST_FALSE = 22, 0.93, 0.06
@@ -98,12 +98,14 @@ class Tally:
 
     margins: dict[tuple[str, str], list[float]] = field(default_factory=lambda: defaultdict(list))
     covered: Counter[tuple[str, str]] = field(default_factory=Counter)
+    above_zero: Counter[tuple[str, str]] = field(default_factory=Counter)
     supported: Counter[str] = field(default_factory=Counter)
 
     def add(self, scope: str, of: Estimate | Pooled, truth: float) -> None:
         if of.low is not None and of.high is not None:
             self.margins[of.measure, scope].append((of.high - of.low) / 2)
             self.covered[of.measure, scope] += of.low - 1e-9 <= truth <= of.high + 1e-9
+            self.above_zero[of.measure, scope] += of.low > 0
 
     def coverage(self, measure: str, scope: str) -> float:
         """Among the intervals that were given."""

@@ -81,7 +81,8 @@ def _work_out(
     labels = {task: style.label for task, style in styles.items()}
     context |= groups_context(results) | findings_context(results)
     context |= {"statements": summary.statements, "tables": tables_of(results, labels)}
-    picture = overview(summary, styles)
+    context["no_overfitting"] = summary.no_overfitting
+    picture = overview(results)
     return group_figures(results) + [picture] * bool(picture.charts)
 
 

@@ -45,7 +45,7 @@ def class_scores(study: Study) -> dict[str, ClassScore]:
     # These are slow to import, and students' other pages need none of them.
     import pandas as pd
 
-    from humanlab_core.reporting.summary import share_right
+    from humanlab_core.reporting.scores import share_right
     from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
     from humanlab_core.stats.pooling import pooled
 

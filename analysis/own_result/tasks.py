@@ -1,6 +1,7 @@
 """A student's result in each of their tasks, beside their partner's answers."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class TaskResult:
     descriptions: list[str]
     right: int
     asked: int
+    studied: list[bool]  # whether each studied probe was right; they are not in `right`
     late: bool
     spoilt: bool
     parts: list[list[Pile]]  # for each block, by true group
@@ -84,6 +86,7 @@ def results_of(student: Participant) -> list[TaskResult]:
             descriptions=[block.description for block in blocks if block.description],
             right=sum(marks),
             asked=len(marks),
+            studied=[bool(right) for block in whole for _, right in marked(block.studied())],
             late=late,
             spoilt=spoilt,
             parts=[piles(block, block.questions["labels"]) for block in blocks],
@@ -94,6 +97,23 @@ def results_of(student: Participant) -> list[TaskResult]:
         )
         results.append(result)
     return results
+
+
+class Score(NamedTuple):
+    right: int
+    asked: int
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.right / self.asked)
+
+
+def new_and_studied(results: Sequence[TaskResult]) -> dict[str, Score]:
+    """A student's two scores, over all the rules that asked her studied examples. Empty if none."""
+    rules = [task for task in results if task.studied]
+    new = Score(sum(task.right for task in rules), sum(task.asked for task in rules))
+    studied = [right for task in rules for right in task.studied]
+    return {"new": new, "studied": Score(sum(studied), len(studied))} if rules else {}
 
 
 def marked(block: Answered) -> list[tuple[str, bool | None]]:

@@ -201,7 +201,7 @@ def in_analysis(spec: Spec) -> Iterator[str]:
     if spec.tasks and spec.students_per_side > 1:
         yield (
             "Stability was split into a floor (disagreement after the same examples) and an "
-            "excess (the rest, which the extra example caused)."
+            "excess (the rest)."
         )
     yield (
         "Estimates have 95% intervals and were also pooled over sizes and tasks, and the paper’s "

@@ -105,18 +105,25 @@ def remembered_plan(
 
 def plan_context(spec: Spec, plan: "Plan") -> dict[str, Any]:
     from humanlab_core.planner.questions import what_it_can_tell
-    from humanlab_core.stats.measures import MEASURES
+    from humanlab_core.stats.measures import MEASURES, for_reading
 
     pooled = {of.measure: of for of in plan.pooled}
+    shown = for_reading([*(of.measure for of in plan.precision), *plan.no_margin])
     return headline(spec, plan.precision) | {
         "plan": plan,
         "parts": parts_of(spec),
         "can_tell": what_it_can_tell(spec, plan.students)
         if plan.learner == DEFAULT_LEARNER
         else "",
-        "widths": [(MEASURES[of.measure], of, pooled.get(of.measure)) for of in plan.precision],
+        "widths": [
+            (MEASURES[of.measure], of, pooled.get(of.measure))
+            for of in plan.precision
+            if of.measure in shown
+        ],
         "differences": [(MEASURES[of.measure], of.difference) for of in plan.differences],
-        "no_margin": [(MEASURES[name], pooled.get(name)) for name in plan.no_margin],
+        "no_margin": [
+            (MEASURES[name], pooled.get(name)) for name in plan.no_margin if name in shown
+        ],
     }
 
 

@@ -75,6 +75,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
         "counts": counts,
         "put_back": put_back,
         "statements": summary.statements,
+        "no_overfitting": summary.no_overfitting,
         "of_conditions": verdict_in_short(summary.results),
         "earlier_classes": classes,
         "earlier": earlier,
@@ -98,7 +99,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
         earlier=before.results.estimates if before else (),
         note=note,
     )
-    if (picture := overview(summary, styles, note, before)).charts:
+    if (picture := overview(summary.results, note, before.results if before else None)).charts:
         figures.append(picture)
     return page_with_figures(request, "results/dashboard.html", context, figures)
 

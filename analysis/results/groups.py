@@ -30,7 +30,7 @@ class ContrastRow(NamedTuple):
 def groups_context(results: Results) -> dict[str, Any]:
     """What compare/_groups.html and compare/_numbers.html read."""
     present = {pool.measure for group in results.groups for pool in group.pooled}
-    measures = [name for name in WORDING if name in present]
+    measures = [name for name in (*WORDING, "overfitting") if name in present]
     tested = [each for each in results.contrasts if each.verdict]
     return {
         "results": results,

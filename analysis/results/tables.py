@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from humanlab_core.design.spec import Spec
+from humanlab_core.reporting.baselines import meaning_with_baseline
 from humanlab_core.reporting.results import Results
 from humanlab_core.stats.averages import Average
 from humanlab_core.stats.estimation import Estimate
-from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.measures import MEASURES, for_reading
 from humanlab_core.stats.pooling import Pooled
 
 
@@ -48,7 +49,7 @@ def measure_tables(
     every: list[Estimate | Pooled] = [*estimates, *pooled]
     cells = {(cell.measure, cell.task, cell.n): cell for cell in every}
     made = []
-    for name in dict.fromkeys(cell.measure for cell in estimates):
+    for name in for_reading(cell.measure for cell in estimates):
         measure = MEASURES[name]
         tasks: list[str | None] = [task for task in labels if task in tasks_for(name, spec)]
         sizes: list[int | None] = [*sorted(spec.sizes)]
@@ -57,5 +58,6 @@ def measure_tables(
                 several.append(None)
         rows = [(n or "All", [cells.get((name, task, n)) for task in tasks]) for n in sizes]
         columns = [labels[task] if task else "All tasks" for task in tasks]
-        made.append(MeasureTable(measure.title, measure.meaning, measure.unit, columns, rows))
+        meaning = meaning_with_baseline(name, estimates)
+        made.append(MeasureTable(measure.title, meaning, measure.unit, columns, rows))
     return made

@@ -10,7 +10,8 @@ from analysis.slides.class_results import ClassResults
 from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
 from humanlab_core.errors import InputError
-from humanlab_core.reporting.summary import share_right
+from humanlab_core.reporting.scores import share_right
+from humanlab_core.stats.baselines import commoner_label
 from humanlab_core.stats.disclosure import Score
 from humanlab_core.theory.bounds import error_bound, examples_needed
 from humanlab_core.theory.consistent import choose_problem, problems
@@ -50,6 +51,9 @@ def _price_of_noise(found: ClassResults, task: str, fitted: Score) -> Slide:
         )
         for learner, count in rule_counts.items()
     ]
+    # Its two rules are to answer one label always, and to answer the other.
+    level, enough = commoner_label(fitted.n or 1), parts.whole(examples_needed(2, EPSILON, DELTA))
+    bars.insert(0, parts.Bar(_("Commoner label"), share_right(level), "machine", aside=enough))
     bars.append(parts.Bar(_("The class"), share_right(fitted.estimate), aside="?"))
     headings = {
         "labels": _("Machines"),

@@ -9,6 +9,7 @@ from analysis.results.shown import (
 )
 from humanlab_core.reporting.results import analyse
 from humanlab_core.stats.agreement import with_responses
+from humanlab_core.stats.baselines import independent_mistakes
 from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS, Score, Scores, by_key
 from humanlab_core.stats.estimation import estimates_from
 from humanlab_core.stats.pooling import Pooled, pooled_from
@@ -35,6 +36,7 @@ class ClassResults:
         results = analyse(trials)
         self.findings = results.findings
         self._class = shown_scores(study, [*results.estimates, *results.pooled])
+        self.independent_mistakes = independent_mistakes(results.estimates)
         self._machines = {
             name: _scores(with_responses(trials, responses))
             for name, responses in sitting.responses.items()

@@ -1,4 +1,4 @@
-"""The labels that were coin flips: a dot for each student, against chance and a machine."""
+"""The labels that were coin flips: a dot for each student, against the commoner label."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from analysis.results.shown import counted_blocks
 from analysis.slides import parts
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
-from humanlab_core.reporting.summary import share_right
+from humanlab_core.reporting.scores import no_memory, share_right
 from humanlab_core.stats.disclosure import Score
 from humanlab_core.stats.units import units_of
 
@@ -25,7 +25,7 @@ class Column(NamedTuple):
     label: str
     complexity: str
     of_class: float
-    of_machine: float
+    no_memory: float
     levels: list[range]
 
 
@@ -48,10 +48,13 @@ def coin_flip_slides(found: ClassResults) -> Iterator[Slide]:
     size = next((name for name, most in DOT_SIZES.items() if dots <= most), "tiny")
     captions = [_("R measures fitting noise: it is 0 for guessing, and 1 for every label right.")]
     if dots:
-        captions.insert(0, _("Each dot is one student on one set, and the lines are means."))
+        captions.insert(
+            0,
+            _("Each dot is one student on one set. Answering its commoner label needs no memory."),
+        )
     notes += [
         _("A few labels can be memorised, whatever they are. Ask what happens with more."),
-        _("The machine has no memory for items: it makes the one cut that fits the flips best."),
+        _("The lines are means. The level to beat is the commoner label’s, and not guessing."),
     ]
     if found.spec.sampling == "iid":
         notes.append(
@@ -76,7 +79,7 @@ def _columns(found: ClassResults, scores: Sequence[Score]) -> list[Column]:
             label=_("%(n)s labels") % {"n": n} if len(scores) < 5 else f"n = {n}",
             complexity=parts.two_places(score.estimate),
             of_class=share_right(score.estimate),
-            of_machine=share_right(found.of_machine("threshold", score).estimate),
+            no_memory=no_memory(score),
             levels=[range(at[percent]) for percent in range(100, -1, -1)],
         )
         columns.append(column)

@@ -12,6 +12,7 @@ from analysis.slides.class_results import ClassResults
 from analysis.slides.coin_flips import coin_flip_slides
 from analysis.slides.findings import finding_slides
 from analysis.slides.machines import machine_slides
+from analysis.slides.overfitting import overfitting_slides
 from analysis.slides.parts import whole
 from analysis.slides.quotes import Quotes, picked_quotes, quote_slides
 from analysis.slides.rules import rule_slides
@@ -50,6 +51,7 @@ def _in_order(found: ClassResults, quotes: Quotes) -> Iterator[Slide]:
     yield from coin_flip_slides(found)
     for task in dict.fromkeys(found.spec.rademacher):
         yield from quote_slides(found, task, quotes)
+    yield from overfitting_slides(found)
     yield from machine_slides(found)
     yield from bound_slides(found)
     if found.is_large_enough:

@@ -18,8 +18,9 @@ def finding_slides(found: ClassResults) -> Iterator[Slide]:
     topic = _("This class and the paper")
     paper = _("The paper: Vahdat and others (2015), with 307 students.")
     if settled:
-        captions = [_("This study is not an exact repeat of the paper’s."), paper]
+        captions = [" ".join(_other_causes(settled)), paper]
         notes = [
+            _("This study is not an exact repeat of the paper’s."),
             _("Each of these passed a test that allows for asking several questions at once."),
             _("The paper read its findings from curves, with no tests. Its items were not ours."),
         ]
@@ -32,6 +33,15 @@ def finding_slides(found: ClassResults) -> Iterator[Slide]:
             _("Ask how many students it would take. Four times as many halve an interval."),
         ]
         yield Slide("not-told", topic, headline, _table(unsettled), captions, notes)
+
+
+def _other_causes(settled: Sequence[Finding]) -> list[str]:
+    keys, causes = [each.key for each in settled], []
+    if any(key.startswith("stability") for key in keys):
+        causes.append(_("Mistakes alone can make people less steady."))
+    if "rademacher_by_n" in keys:
+        causes.append(_("The commoner label, too, fits less in larger sets."))
+    return causes or [_("This study is not an exact repeat of the paper’s.")]
 
 
 def _table(findings: Sequence[Finding]) -> SafeString:

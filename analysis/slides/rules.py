@@ -1,4 +1,4 @@
-"""For each task with a rule: its examples, the rule, and how the class did."""
+"""For each task with a rule: its examples, and then the rule with how the class did."""
 
 from collections.abc import Iterator
 from random import Random
@@ -15,14 +15,12 @@ from humanlab_core.design.draws import Labelled
 from humanlab_core.design.figure_wording import type_in_words
 from humanlab_core.design.materials import shuffled_rules
 from humanlab_core.stats.disclosure import Score
-from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stimuli.domains import Kinds, Range, kinds_of
 from questionnaire.studies.rule_wording import TRANSLATED
 
 # To stay within ten minutes, a study with more rules than these gives each fewer slides.
-MOST_WITH_RESULTS, MOST_WITH_EXAMPLES = 4, 6
+MOST_WITH_EXAMPLES = 6
 IN_A_GROUP, SAMPLES_TRIED = 6, 60
-MOST_BARS, MOST_ROUGH_BARS = 7, 4
 
 
 def rule_slides(found: ClassResults, task: str) -> Iterator[Slide]:
@@ -30,9 +28,7 @@ def rule_slides(found: ClassResults, task: str) -> Iterator[Slide]:
     error = found.of_class("error_both", task)
     if count <= MOST_WITH_EXAMPLES:
         yield _examples(found, task, topic)
-    yield _rule(found, task, topic, error if count > MOST_WITH_RESULTS else None)
-    if error and count <= MOST_WITH_RESULTS:
-        yield _result(found, task, topic, error)
+    yield _rule(found, task, topic, error)
 
 
 def _examples(found: ClassResults, task: str, topic: str) -> Slide:
@@ -153,36 +149,3 @@ def _along_the_range(found: ClassResults, task: str, rule: Range) -> list[parts.
 def _headline(error: Score) -> str:
     share = percent(parts.right(error.estimate))
     return _("The class got %(share)s of new items right") % {"share": share}
-
-
-def _result(found: ClassResults, task: str, topic: str, error: Score) -> Slide:
-    sizes = found.by_size("error_both", task)
-    has_firm_bars = all(cell.units >= FEWEST_UNITS for cell in sizes.values())
-    if 1 < len(sizes) <= (MOST_BARS if has_firm_bars else MOST_ROUGH_BARS):
-        bars = [parts.bar_of(_size_name(n), cell, parts.right) for n, cell in sizes.items()]
-    else:
-        bars = [parts.bar_of(_("The class"), error, parts.right)]
-    captions = [
-        _("The class’s figure is the mean over the sizes of set."),
-        _("A black line is a confidence interval (95%).")
-        if any(bar.interval for bar in bars)
-        else _("There are too few answers to say how sure it is."),
-    ]
-    notes = [
-        _(
-            "These items were asked after the examples had gone. Ask why more examples "
-            "might not help a person."
-        ),
-        _("Where intervals overlap widely, a difference may be chance."),
-        _(
-            "It counts pairs in which both answered. The results pages give the rest as the"
-            " error of both sides."
-        ),
-    ]
-    return Slide(
-        f"{task}-result", topic, _headline(error), body("bars", bars=bars), captions, notes
-    )
-
-
-def _size_name(n: int) -> str:
-    return _("%(fewer)s or %(n)s examples") % {"fewer": n - 1, "n": n}

@@ -18,6 +18,7 @@ from questionnaire.studies.rule_wording import TRANSLATED
 
 MOST_SHARED, MOST_DISPUTED = 10, 9  # in each group, and in all
 LETTERS_A_PANEL = 130
+MOST_RULES = 4  # with more, the lesson has no time for the pair
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Pair:
 def stability_slides(found: ClassResults) -> Iterator[Slide]:
     stability = found.of_class("stability")
     if isinstance(stability, Pooled):
-        if not found.spec.one_student_a_draw and (pair := _typical_pair(found, stability.estimate)):
+        shows_a_pair = not found.spec.one_student_a_draw and len(found.spec.tasks) <= MOST_RULES
+        if shows_a_pair and (pair := _typical_pair(found, stability.estimate)):
             yield _pair_slide(found, pair)
         yield _class_slide(found, stability)
 
@@ -125,13 +127,15 @@ def _class_slide(found: ClassResults, stability: Pooled) -> Slide:
     share, floor = {"share": percent(stability.estimate)}, found.of_class("stability_floor")
     headline = _("Pairs disagreed on %(share)s of new items")
     bars = [parts.bar_of(_("People, one example apart"), stability)]
-    caveat = _("This class cannot tell how much of that is due to the one example.")
+    caveat = _("But people also disagree when they saw the same.")
+    if (level := found.independent_mistakes) is not None:
+        bars.append(parts.Bar(_("Independent mistakes alone"), level, "theory"))
+        caveat = _("Two people who merely made this class’s share of mistakes would disagree too.")
     if found.spec.one_student_a_draw:
         headline = _("Students changed %(share)s of their answers")
         caveat = _("Each answered twice, and may have recognised the question.")
     elif isinstance(floor, Pooled) and floor.cells == stability.cells:
         bars.append(parts.bar_of(_("People, same examples"), floor))
-        caveat = _("The one example accounts only for the gap between the first two bars.")
     machine = found.of_machine("nearest", stability).estimate
     bars.append(parts.Bar(_("A machine, one example apart"), machine, "machine"))
     captions = [_("This is stability: lower is steadier."), caveat]
@@ -140,10 +144,6 @@ def _class_slide(found: ClassResults, stability: Pooled) -> Slide:
             "The machine copies the nearest example. Given the same examples it always "
             "answers the same, so all of its bar is due to the one example. People are not "
             "like that."
-        ),
-        _(
-            "Why it matters: a learner that one example cannot sway does about as well on "
-            "new items as on those that it studied."
         ),
     ]
     chart = body("bars", bars=bars)

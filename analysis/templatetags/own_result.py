@@ -7,10 +7,11 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_noop
 
-from analysis.own_result.tasks import Pile
+from analysis.own_result.tasks import Pile, new_and_studied
 from questionnaire.steps.screens import picture_address
 
 register = template.Library()
+register.filter(new_and_studied)
 
 LIST = '<ul class="items" translate="no">%s</ul>'
 MARKED = '<li class="{}">{}<b role="img" aria-label="{}">{}</b></li>'

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from humanlab_core.reporting.baselines import meaning_with_baseline
 from humanlab_core.stats.estimation import Estimate, typical_margin
 from humanlab_core.stats.measures import MEASURES
 
 
 def caption(measure: str, estimates: Sequence[Estimate]) -> str:
     """What the measure means, and how precise its estimates are."""
-    meaning, unit = MEASURES[measure].meaning, MEASURES[measure].unit
+    meaning, unit = meaning_with_baseline(measure, estimates), MEASURES[measure].unit
     cells = [cell for cell in estimates if cell.measure == measure]
     if not cells:
         return meaning

@@ -26,7 +26,7 @@ LEARNER = series_style(1, "Learner")
 WORST = series_style(2, "Learner at worst")
 COMPLEXITY = series_style(4, "Complexity, R")
 BOUND = SeriesStyle("Bound", "#222222", "cross", False, (10, 3))
-GAP = "Error minus training error"
+GAP = "Error on new items minus on studied"
 
 
 def learner_chart(

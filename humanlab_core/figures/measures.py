@@ -9,13 +9,15 @@ from humanlab_core.errors import InputError
 from humanlab_core.figures.curves import Point, Series, curves
 from humanlab_core.figures.groups import group_charts
 from humanlab_core.figures.rendering import FORMATS, render
-from humanlab_core.figures.style import SeriesStyle, task_styles
+from humanlab_core.figures.style import MUTED, SeriesStyle, task_styles
+from humanlab_core.stats.baselines import commoner_label
 
 if TYPE_CHECKING:
     from humanlab_core.reporting.results import Results
     from humanlab_core.stats.estimation import Estimate
 
 INTERVALS = "Bars: 95% intervals."
+NO_MEMORY = SeriesStyle("Commoner label, with no memory", MUTED, "stroke", False, (5, 2))
 DISAGREEMENT = "Chance that two students disagree"
 # Each measure's title, the title of its y axis, and what stands in a panel with no data.
 WORDING = {
@@ -68,6 +70,9 @@ def measure_chart(
         Series(style, _points(estimates, measure, task), overlay=_points(simulated, measure, task))
         for task, style in styles.items()
     ]
+    if measure == "rademacher" and (sat := {c.n for c in estimates if c.measure == measure}):
+        level = [Point(n, commoner_label(n)) for n in sorted({*sizes, *sat})]
+        series.append(Series(NO_MEMORY, level, marks=False))
     notes = [INTERVALS, note, learner and f"Dotted: the machine learner “{learner}”."]
     notes += ["Dotted: the earlier classes."] * bool(earlier and not machine)
     return curves(

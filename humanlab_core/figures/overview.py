@@ -1,188 +1,196 @@
-"""The picture that compares the tasks: a row for each, with its share and its interval."""
+"""The picture that leads the results: for each task, new items right joined to studied ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from textwrap import wrap
+from typing import Any
 
-from humanlab_core.figures.curves import NO_INTERVAL_KEY, faint_without_interval, question_marks
-from humanlab_core.figures.measures import INTERVALS
 from humanlab_core.figures.rendering import Chart, Figure
-from humanlab_core.figures.style import INK, MUTED, SeriesStyle
-from humanlab_core.phrases import counted
-from humanlab_core.reporting.summary import Summary, percent, share_right
+from humanlab_core.figures.style import GRID, INK, MUTED
+from humanlab_core.reporting.results import Results
+from humanlab_core.reporting.scores import GUESSING, Row, Share, axis_start, rows_of
+from humanlab_core.reporting.summary import percent
 
-WIDTH, ROW_HEIGHT = 290, 46
-FEWEST_ROWS = 3  # that a panel has room for
-LONGEST_LABEL = 38
-GUESSING = 0.5
-RULE_TITLES = "Error on each rule", "New items wrong"
-RANDOM_TITLES = "Memory for random labels", "Labels reproduced"
-RANDOM_LABELS = SeriesStyle("", INK, "circle", False, (1, 0))
-EARLIER, EARLIER_KEY = "#b4bac3", "Grey band and diamond: earlier classes."
-
-
-class Row(NamedTuple):
-    style: SeriesStyle
-    share: float
-    low: float | None
-    high: float | None
-    earlier: "Row | None" = None
+# In pixels. The marks lie between LEFT and RIGHT, with room on both sides for their numbers.
+WIDTH, LEFT, RIGHT, KEY_HEIGHT, ROW_HEIGHT, LINE_HEIGHT = 340, 100, 300, 20, 31, 11
+LETTERS_A_LINE = 17
+# For new items and for studied ones: their name, colour and shape.
+SERIES = (("New items", "#0072B2", "circle"), ("Items they had studied", "#AA3377", "square"))
+GAP, EARLIER = "#ecd3e1", "#9aa1ab"
+COIN_FLIPS = "Coin flips (no rule)"
 
 
-def overview(
-    summary: Summary,
-    styles: Mapping[str, SeriesStyle],
-    note: str = "",
-    earlier: Summary | None = None,
-) -> Figure:
-    """A panel for the rules and one for the random labels, if they have answers.
-
-    `earlier` classes stand behind each row, in grey.
-    """
-    rules, random = _rule_rows(summary, styles), _random_rows(summary)
-    if earlier:
-        behind = {
-            row.style.label: row for row in (*_rule_rows(earlier, styles), *_size_rows(earlier))
-        }
-        rules, random = (
-            [row._replace(earlier=behind.get(row.style.label)) for row in rows]
-            for rows in (rules, random)
-        )
-    charts = [_chart(rules, *RULE_TITLES)] if rules else []
-    charts += [_chart(random, *RANDOM_TITLES)] if random else []
-    for chart in charts if note else []:
-        chart["title"]["subtitle"].append(note)
-    alt = _in_words("New items wrong", rules) + _in_words("Random labels reproduced", random)
-    return Figure("summary", charts, alt=" ".join(alt), simulated=summary.results.simulated)
-
-
-def _rule_rows(summary: Summary, styles: Mapping[str, SeriesStyle]) -> list[Row]:
-    pools = summary.ranking.tasks
-    return [Row(styles[str(pool.task)], pool.estimate, pool.low, pool.high) for pool in pools]
-
-
-def _random_rows(summary: Summary) -> list[Row]:
-    rows = _size_rows(summary)
-    return [rows[0], rows[len(rows) // 2], rows[-1]] if len(rows) > FEWEST_ROWS else rows
-
-
-def _size_rows(summary: Summary) -> list[Row]:
-    pools = [pool for pool in summary.results.pooled if pool.measure == "rademacher" and pool.n]
-    return [
-        Row(
-            replace(RANDOM_LABELS, label=counted(pool.n or 0, "example")),
-            share_right(pool.estimate),
-            None if pool.low is None else share_right(pool.low),
-            None if pool.high is None else share_right(pool.high),
-        )
-        for pool in pools
+def overview(results: Results, note: str = "", earlier: Results | None = None) -> Figure:
+    """It has no chart until a task has an estimate. `earlier` classes stand above each row."""
+    rows = rows_of(results.pooled)
+    before = {row.task: row for row in rows_of(earlier.pooled if earlier else [])}
+    before = {row.task: before[row.task] for row in rows if row.task in before}
+    titles = _titles(results, rows)
+    charts = [_chart(rows, before, titles, note)] if rows else []
+    said = [
+        f"{titles[row.task]}: {_in_words(row)}"
+        + (f"; earlier classes, {_in_words(before[row.task])}." if row.task in before else ".")
+        for row in rows
     ]
+    alt = " ".join(["Answers right.", *said])
+    return Figure("summary", charts, alt=alt, simulated=results.simulated)
 
 
-def _in_words(title: str, rows: Sequence[Row]) -> list[str]:
-    def interval(row: Row) -> str:
-        if row.low is None or row.high is None:
-            return "no interval"
-        return f"{percent(row.low)} to {percent(row.high)}"
-
-    def share(row: Row) -> str:
-        before = f"; earlier classes, {share(row.earlier)}" if row.earlier else ""
-        return f"{percent(row.share)} ({interval(row)}){before}"
-
-    said = [f"{row.style.label}: {share(row)}." for row in rows]
-    return [f"{title}.", *said] if rows else []
-
-
-def _chart(rows: Sequence[Row], title: str, x_title: str) -> Chart:
-    """Each label stands above its bar, so that a long one does not widen the chart."""
-    height = ROW_HEIGHT * max(len(rows), FEWEST_ROWS + 1)
-    values: list[dict[str, Any]] = [
-        {
-            "label": _shortened(row.style.label),
-            "percent": percent(row.share),
-            "top": height * (place + 0.5) / len(rows) + 9,
-            **{"x": row.share, "low": row.low, "high": row.high},
-            **{"colour": row.style.colour, "shape": row.style.shape},
-            "fill": "white" if row.style.hollow else row.style.colour,
-        }
-        for place, row in enumerate(rows)
+def _titles(results: Results, rows: Sequence[Row]) -> dict[str | None, str]:
+    """With the task's name where two share a title."""
+    names = [row.task for row in rows if row.task]
+    titles = [
+        (results.tasks[name].title if name in results.tasks else "") or name for name in names
     ]
-
-    def given(field: str) -> dict[str, Any]:
-        return {"field": field, "type": "nominal", "scale": None}
-
-    def along(field: str) -> dict[str, Any]:
-        return {
-            "field": field,
-            "type": "quantitative",
-            "scale": {"domain": [0, 1]},
-            "axis": {"title": x_title, "format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
-        }
-
-    def layer(data: list[dict[str, Any]], mark: dict[str, Any], **encoding: Any) -> dict[str, Any]:
-        top = {"y": {"field": "top", "type": "quantitative", "scale": None, "axis": None}}
-        return {"data": {"values": data}, "mark": mark, "encoding": top | encoding}
-
-    words = {"type": "text", "dy": -17, "fontSize": 13}
-    bars = [each for each in values if each["low"] is not None]
-    dots = layer(
-        values,
-        {"type": "point", "size": 90, "strokeWidth": 1.75, "opacity": 1},
-        x=along("x"),
-        **{"stroke": given("colour"), "fill": given("fill"), "shape": given("shape")},
-    )
-    layers = [
-        # The line is drawn in a piece for each row, and so crosses no label.
-        layer(
-            [each | {"x": GUESSING} for each in values],
-            {"type": "tick", "orient": "vertical", "size": 18, "thickness": 1.5, "color": MUTED},
-            x=along("x"),
-        ),
-        layer(
-            values,
-            {"type": "rule", "x": 0, "x2": WIDTH, "stroke": MUTED, "strokeOpacity": 0.2},
-        ),
-        layer(values, words | {"align": "left", "x": 0}, text={"field": "label"}),
-        layer(
-            values,
-            words | {"align": "right", "x": WIDTH, "fontWeight": "bold"},
-            text={"field": "percent"},
-        ),
-        layer(
-            bars,
-            {"type": "rule", "strokeWidth": 3},
-            **{"x": along("low"), "x2": {"field": "high"}, "stroke": given("colour")},
-        ),
-        faint_without_interval(dots),
-    ]
-    notes = [f"{INTERVALS} Tick at 50%: guessing."]
-    if behind := [
-        {"top": own["top"] + 8, "x": before.share, "low": before.low, "high": before.high}
-        for own, row in zip(values, rows, strict=True)
-        if (before := row.earlier)
-    ]:
-        band = {"type": "rule", "strokeWidth": 7, "stroke": EARLIER}
-        mark = {"type": "point", "shape": "diamond", "size": 70, "filled": True, "opacity": 1}
-        known = [each for each in behind if each["low"] is not None]
-        layers[:0] = [
-            layer(known, band, x=along("low"), x2={"field": "high"}),
-            layer(behind, mark | {"color": MUTED}, x=along("x")),
-        ]
-        notes.append(EARLIER_KEY)
-    if unsure := [each for each in values if each["low"] is None]:
-        layers.append(layer(unsure, question_marks(dx=13, dy=0), x=along("x")))
-        notes.append(NO_INTERVAL_KEY)
-    return {
-        "title": {"text": title, "subtitle": notes},
-        "width": WIDTH,
-        "height": height,
-        "layer": layers,
+    return {None: COIN_FLIPS} | {
+        name: f"{title} ({name})" if titles.count(title) > 1 else title
+        for name, title in zip(names, titles, strict=True)
     }
 
 
-def _shortened(label: str) -> str:
-    """Keeps the end, which is the task's name."""
-    if len(label) <= LONGEST_LABEL:
-        return label
-    title, bracket, name = label.rpartition(" (")
-    return f"{title[: LONGEST_LABEL - len(name) - 3].rstrip('…')}…{bracket}{name}"
+def _in_words(row: Row) -> str:
+    def share(of: Share) -> str:
+        interval = " to ".join(map(percent, of.interval)) if of.interval else "no interval"
+        return f"{percent(of.value)} ({interval})"
+
+    parts = [f"{share(row.new) if row.task else percent(GUESSING)} of new items"]
+    parts += [f"{share(row.studied)} of studied ones"] if row.studied else []
+    parts += [f"{percent(row.no_memory)} by the commoner label"] if row.no_memory else []
+    return ", ".join(parts)
+
+
+class _Drawing:
+    """Marks placed by pixel. Those of one style share a layer, in the order of their first use."""
+
+    def __init__(self, start: float) -> None:
+        self.start = start
+        self.layers: dict[tuple[tuple[str, Any], ...], list[dict[str, Any]]] = {}
+
+    def x(self, share: float) -> float:
+        return LEFT + (RIGHT - LEFT) * (share - self.start) / (1 - self.start)
+
+    def _add(self, values: dict[str, Any], **mark: Any) -> None:
+        self.layers.setdefault(tuple(mark.items()), []).append(values)
+
+    def line(self, x: float, y: float, x2: float, y2: float, colour: str, **mark: Any) -> None:
+        self._add({"x": x, "y": y, "x2": x2, "y2": y2}, type="rule", stroke=colour, **mark)
+
+    def across(self, ends: Sequence[float], y: float, colour: str, width: float) -> None:
+        self.line(self.x(ends[0]), y, self.x(ends[-1]), y, colour, strokeWidth=width)
+
+    def point(
+        self, x: float, y: float, colour: str, shape: str, size: int, hollow: bool = False
+    ) -> None:
+        paint = {"stroke": colour, "fill": "white" if hollow else colour, "strokeWidth": 1.5}
+        self._add({"x": x, "y": y}, type="point", shape=shape, size=size, opacity=1, **paint)
+
+    def text(self, x: float, y: float, text: str, colour: str = INK, **mark: Any) -> None:
+        mark = {"fontSize": 11, "align": "left", "baseline": "middle"} | mark
+        self._add({"x": x, "y": y, "text": text}, type="text", color=colour, **mark)
+
+    def as_layers(self) -> list[Chart]:
+        pixels = {"type": "quantitative", "scale": None, "axis": None}
+        return [
+            {
+                "data": {"values": values},
+                "mark": dict(mark),
+                "encoding": {
+                    name: {"field": name} | (pixels if name in ("x", "y") else {})
+                    for name in values[0]
+                },
+            }
+            for mark, values in self.layers.items()
+        ]
+
+
+def _chart(
+    rows: Sequence[Row],
+    before: Mapping[str | None, Row],
+    titles: Mapping[str | None, str],
+    note: str,
+) -> Chart:
+    drawing = _Drawing(axis_start([*rows, *before.values()]))
+    pitch = ROW_HEIGHT + 8 * bool(before)
+    bottom = KEY_HEIGHT + pitch * len(rows)
+    middles = [KEY_HEIGHT + pitch * (place + 1) - 18 for place in range(len(rows))]
+    _axis(drawing, bottom)
+    for row, y in zip(rows, middles, strict=True):  # first, so that every mark lies on top
+        drawing.across([share.value for share in row.shares], y, GAP, 8)
+    for row, y in zip(rows, middles, strict=True):
+        _label(drawing, titles[row.task], row.task, y)
+        _marks(drawing, row, y)
+        if row.task in before:
+            _earlier_marks(drawing, before[row.task], y - 12)
+    has_studied = any(row.studied for row in rows)
+    for (name, colour, shape), x in zip(SERIES[: 1 + has_studied], (LEFT, LEFT + 82), strict=False):
+        drawing.point(x + 5, 7, colour, shape, 70)
+        drawing.text(x + 14, 7, name, colour, fontWeight="bold")
+    notes = _notes(rows) + ["Grey: earlier classes."] * bool(before) + [note] * bool(note)
+    for place, line in enumerate(notes):
+        drawing.text(0, bottom + 26 + LINE_HEIGHT * place, line, MUTED, fontSize=9)
+    title = "Answers right, on new and on studied items" if has_studied else "Answers right"
+    return {
+        "title": {"text": title, "fontSize": 12},
+        "width": WIDTH,
+        "height": bottom + 20 + LINE_HEIGHT * len(notes),
+        "layer": drawing.as_layers(),
+    }
+
+
+def _axis(drawing: _Drawing, bottom: float) -> None:
+    for share in (0, 0.25, 0.75, 1):
+        if share >= drawing.start:
+            x = drawing.x(share)
+            drawing.line(x, KEY_HEIGHT, x, bottom, GRID)
+            drawing.text(x, bottom + 8, percent(share), MUTED, fontSize=9, align="center")
+    x = drawing.x(GUESSING)
+    drawing.line(x, KEY_HEIGHT, x, bottom, MUTED, strokeDash=(2, 2), strokeWidth=0.75)
+    drawing.text(x, bottom + 8, "50%: guessing", MUTED, fontSize=9, align="center")
+
+
+def _label(drawing: _Drawing, title: str, task: str | None, y: float) -> None:
+    """On one or two lines. A title that is cut short is followed by the task's name."""
+    lines = wrap(title, LETTERS_A_LINE) if task else ["Coin flips", "(no rule)"]
+    if len(lines) > 2:
+        lines = [f"{lines[0]}…", f"({str(task)[:LETTERS_A_LINE]})"]
+    for place, line in enumerate(lines):
+        drawing.text(0, y + LINE_HEIGHT * (place - (len(lines) - 1) / 2), line)
+
+
+def _marks(drawing: _Drawing, row: Row, y: float) -> None:
+    """Each number stands on the far side of its mark from the other, so the two never collide."""
+    if row.no_memory:
+        x = drawing.x(row.no_memory)
+        drawing.line(x, y - 6, x, y + 6, INK, strokeWidth=1.5)
+    lower = int(row.studied is not None and row.studied.value < row.new.value)
+    for place, (share, (_, colour, shape)) in enumerate(zip(row.shares, SERIES, strict=False)):
+        x, is_measured = drawing.x(share.value), bool(row.task or place)
+        if share.interval:
+            drawing.across(share.interval, y + 8.5 + 2 * place, colour, 0.75)
+        drawing.point(x, y, colour, shape, 70, hollow=not is_measured)
+        number = percent(share.value) + "?" * (is_measured and not share.interval)
+        align, step = ("right", -8) if place == lower else ("left", 8)
+        bold = {"fontWeight": "bold", "align": align}
+        drawing.text(x + step, y, number, colour, stroke="white", strokeWidth=3, **bold)  # a halo
+        drawing.text(x + step, y, number, colour, **bold)
+
+
+def _earlier_marks(drawing: _Drawing, row: Row, y: float) -> None:
+    for share, (_, _, shape) in zip(row.shares, SERIES, strict=False):
+        if share.interval:
+            drawing.across(share.interval, y, EARLIER, 1)
+        drawing.point(drawing.x(share.value), y, EARLIER, shape, 24)
+
+
+def _notes(rows: Sequence[Row]) -> list[str]:
+    measured = [share for row in rows for share in row.shares[0 if row.task else 1 :]]
+    notes = ["Thin lines: 95% intervals."]
+    if any(row.task and row.studied for row in rows):
+        notes[0] = f"The pink band is overfitting. {notes[0]}"
+    if not all(share.interval for share in measured):
+        notes.append("?: too few answers for an interval.")
+    if level := rows[-1].no_memory:
+        notes.append("Coin flips: on new items, anyone would get 50%. On studied ones, always")
+        notes.append(
+            f"answering a set’s commoner label gets {percent(level)}, with no memory (black tick)."
+        )
+    return notes

@@ -48,6 +48,16 @@ def task_margin(measure: str, spec: Spec, students: int) -> float:
     return ALLOWANCE * _margin(measure, mean, variance, clusters, df)
 
 
+def overfitting_margin(spec: Spec, students: int) -> float:
+    """Half the 95% interval of overfitting, over all the rules and sizes."""
+    draws, rules = _draws(spec, students), sum(map(bool, map(spec.most_studied_probes, spec.tasks)))
+    if not rules or draws < 2 * len(spec.sizes):
+        return inf
+    mean, variance, shared = spread_of("overfitting", spec)
+    of_a_draw = shared + (variance - shared) / rules
+    return ALLOWANCE * _margin("overfitting", mean, of_a_draw, draws, draws - len(spec.sizes))
+
+
 def gap_between_rules(spec: Spec, students: int) -> float:
     """The least difference in error between two rules that `rank_tasks` finds 4 times in 5."""
     draws = _draws(spec, students)

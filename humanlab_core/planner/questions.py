@@ -45,8 +45,15 @@ MAIN_QUESTIONS = (
     ),
     Question("how well they remember random labels", _random_labels_margin, 0.2, "to ±{value:.2f}"),
 )
+OVERFITTING = Question(
+    "how much better they do on what they studied",
+    forecasts.overfitting_margin,
+    0.1,
+    "to ±{value:.2f}",
+)
 # A large class answers these too, but no proposal gives up anything for them.
 FURTHER_QUESTIONS = (
+    OVERFITTING,
     Question(
         "whether more examples mean fewer mistakes",
         forecasts.fall_in_error,
@@ -67,7 +74,11 @@ QUESTIONS = MAIN_QUESTIONS + FURTHER_QUESTIONS
 
 
 def foreseeable(spec: Spec, asked: Iterable[Question] = QUESTIONS) -> list[Question]:
-    """With columns of labels and roles a probe may have no label, so error is not forecast."""
+    """With columns of labels and roles a probe may have no label, so error is not forecast.
+
+    Nor is overfitting, where no studied example is asked.
+    """
+    asked = [each for each in asked if each is not OVERFITTING or spec.asks_studied]
     tasks = spec.used_tasks.values()
     may_lack = any(task.role_column and isinstance(task.rule, LabelColumn) for task in tasks)
     return [question for question in asked if not (may_lack and question.is_on_error)]

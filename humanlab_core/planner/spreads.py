@@ -16,6 +16,7 @@ from humanlab_core.stats.units import units_of
 SIZES = [3, 10, 25]
 DRAWS = 240
 FEW_PROBES, MANY_PROBES = 1, 30
+STUDIED = 3  # as in the `class` preset, so that its forecasts all share two simulations
 
 
 class Spread(NamedTuple):
@@ -33,7 +34,8 @@ def spread_of(measure: str, spec: Spec) -> Spread:
     More than two students a side count as two, which errs on the wide side.
     """
     per_side = min(spec.students_per_side, 2)
-    few, many = (_simulated(probes, per_side)[measure] for probes in (FEW_PROBES, MANY_PROBES))
+    studied = spec.studied_probes if measure == "overfitting" else STUDIED
+    few, many = (_simulated(each, studied, per_side)[measure] for each in (FEW_PROBES, MANY_PROBES))
     weight = (1 / spec.probes - 1 / MANY_PROBES) / (1 / FEW_PROBES - 1 / MANY_PROBES)
     if measure == "rademacher":  # it has no probes
         weight = 0.5
@@ -43,8 +45,9 @@ def spread_of(measure: str, spec: Spec) -> Spread:
 
 
 @cache
-def _simulated(probes: int, per_side: int) -> dict[str, Floats]:
-    spec = study_design(preset="class", sizes=SIZES, probes=probes, students_per_side=per_side)
+def _simulated(probes: int, studied: int, per_side: int) -> dict[str, Floats]:
+    asked = {"probes": probes, "studied_probes": studied, "students_per_side": per_side}
+    spec = study_design(preset="class", sizes=SIZES, **asked)
     units = units_of(simulate_trials(spec, 2 * per_side * DRAWS, DEFAULT_LEARNER, seed=probes))
     return {str(measure): _moments(own) for measure, own in units.groupby("measure")}
 

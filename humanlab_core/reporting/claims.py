@@ -1,4 +1,7 @@
-"""The paper's claims, as data. `stats.predictions` computes the effect that each names."""
+"""The paper's six claims, and ours that error falls with n.
+
+`stats.predictions` computes the effect that each names.
+"""
 
 import math
 from dataclasses import dataclass

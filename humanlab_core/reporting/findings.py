@@ -6,6 +6,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from humanlab_core.phrases import counted, signed
+from humanlab_core.reporting.baselines import commoner_label_in_words
 from humanlab_core.reporting.claims import CLAIMS, Claim
 from humanlab_core.stats.effects import FEWEST_UNITS, Effect, Verdict
 from humanlab_core.stats.measures import MEASURES
@@ -14,6 +15,7 @@ from humanlab_core.trials.table import Trials
 
 # Bonferroni's correction: all the claims' intervals hold together 95% of the time.
 CONFIDENCE = 1 - 0.05 / len(CLAIMS)
+ERROR_ALONE = "Error alone can produce this, since people who err more also disagree more."
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,18 @@ def findings_from(units: pd.DataFrame, trials: Trials) -> list[Finding]:
     by_measure |= {str(name): own for name, own in units.groupby("measure")}
     if trials.both_sides:
         by_measure["error"] = by_measure["error_both"]
-    return [_judge(claim, claim.comparison.effect(by_measure, trials.tasks)) for claim in CLAIMS]
+    other_causes = {claim.key: ERROR_ALONE for claim in CLAIMS if claim.key.startswith("stability")}
+    if sizes := by_measure["rademacher"].n.unique().tolist():
+        other_causes["rademacher_by_n"] = commoner_label_in_words(sizes)
+    return [
+        _judge(
+            claim, claim.comparison.effect(by_measure, trials.tasks), other_causes.get(claim.key)
+        )
+        for claim in CLAIMS
+    ]
 
 
-def _judge(claim: Claim, effect: Effect) -> Finding:
+def _judge(claim: Claim, effect: Effect, other_cause: str | None) -> Finding:
     verdict: Verdict = "not enough data"
     low = high = None
     basis = counted(effect.clusters, claim.unit)
@@ -76,6 +86,8 @@ def _judge(claim: Claim, effect: Effect) -> Finding:
             f"{claim.wording} {signed(effect.size)} "
             f"(between {signed(low)} and {signed(high)}, from {basis})."
         )
+    if other_cause and effect.size is not None:
+        sentence += f" {other_cause}"
     return Finding(
         claim.key, claim.text, effect.size, low, high, verdict, effect.clusters, sentence
     )

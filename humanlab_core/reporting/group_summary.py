@@ -7,7 +7,8 @@ from typing import NamedTuple
 from humanlab_core.phrases import listed
 from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.results import Results
-from humanlab_core.reporting.summary import NAMES_SHOWN, Statement, percent, share_right
+from humanlab_core.reporting.scores import share_right
+from humanlab_core.reporting.summary import NAMES_SHOWN, Statement, percent
 
 
 class Wording(NamedTuple):

@@ -9,6 +9,7 @@ from humanlab_core.phrases import signed
 from humanlab_core.stats.estimation import Estimate
 
 FEWEST_POINTS = 4
+FEWEST_SIZES = 5  # for a curve that could be seen to oscillate
 TOO_LITTLE = "Here there is too little data to describe that."
 
 
@@ -16,11 +17,12 @@ def remarks(estimates: Sequence[Estimate], tasks: Mapping[str, Task]) -> list[st
     """As in the contrasts, a rule takes part only if it has a difficulty."""
     tasks = {name: task for name, task in tasks.items() if task.difficulty or not task.rule}
     cells = [cell for cell in estimates if cell.task in tasks]
-    return [
-        "The paper found Rademacher complexity unrelated to error. "
-        + _rademacher_and_error(cells, tasks),
-        "The paper found that error oscillates more in simple tasks. " + _oscillation(cells, tasks),
-    ]
+    unrelated = "The paper found Rademacher complexity unrelated to error. "
+    said = [unrelated + _rademacher_and_error(cells, tasks)]
+    if len({cell.n for cell in cells if cell.measure == "error"}) >= FEWEST_SIZES:
+        oscillates = "The paper found that error oscillates more in simple tasks. "
+        said.append(oscillates + _oscillation(cells, tasks))
+    return said
 
 
 def _rademacher_and_error(estimates: list[Estimate], tasks: Mapping[str, Task]) -> str:

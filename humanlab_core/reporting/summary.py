@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from humanlab_core.design.tasks import Task
 from humanlab_core.phrases import counted, listed
 from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.reporting.scores import no_memory, share_right
+from humanlab_core.stats.baselines import independent_mistakes
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stats.pooling import Pooled
 from humanlab_core.stats.ranking import Ranking, rank_tasks
@@ -18,7 +20,7 @@ NAMES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Statement:
-    """`key` is `hardest`, `random_labels`, `stability` or `certainty`.
+    """`key` is `overfitting`, `hardest`, `stability`, `random_labels` or `certainty`.
 
     `headline` is one sentence that can stand alone. `detail` gives the numbers behind it.
     """
@@ -30,12 +32,16 @@ class Statement:
 
 @dataclass(frozen=True)
 class Summary:
-    """`hardest` names a task only if it is clearly harder than every other."""
+    """`hardest` names a task only if it is clearly harder than every other.
+
+    `no_overfitting` says why overfitting is not given, for all the rules or for some.
+    """
 
     statements: list[Statement]
     hardest: str | None
     ranking: Ranking
     results: Results
+    no_overfitting: str = ""
 
 
 def summarise(
@@ -45,7 +51,7 @@ def summarise(
     by: str | None = None,
     first: str | None = None,
 ) -> Summary:
-    """Which rule was hardest, how well random labels were held, and how sure that is.
+    """Overfitting, the hardest rule, stability, memory for random labels, and how sure that is.
 
     `tasks` are the design's. Give them while a study runs, so that no rule is called the hardest
     before all have been answered. A measure with no answers gets no statement. `by` and `first`
@@ -69,13 +75,49 @@ def summarise(
     is_clear = len(ranking.easier) == len(rules) - 1 > 0
     sides = blocks[blocks.included].groupby("participant").side.nunique()
     statements = [
+        _overfitting(results),
         _hardest(ranking, unranked, _titles([*rules], tasks)),
-        _random_labels(results),
         _stability(results, same_student=bool((sides > 1).any())),
+        _random_labels(results),
         _certainty(results, ranking, trials.students),
     ]
     said = [statement for statement in statements if statement]
-    return Summary(said, ranked[0] if is_clear else None, ranking, results)
+    hardest = ranked[0] if is_clear else None
+    return Summary(said, hardest, ranking, results, _why_no_overfitting(trials, results, tasks))
+
+
+def _overall(results: Results) -> dict[str, Pooled]:
+    return {pool.measure: pool for pool in results.pooled if not (pool.task or pool.n)}
+
+
+def _overfitting(results: Results) -> Statement | None:
+    if (pool := _overall(results).get("overfitting")) is None:
+        return None
+    headline = "The answers do not show whether students did better on what they had studied."
+    if pool.low is not None and pool.low > 0:
+        headline = "Students did better on what they had studied than on new items."
+    elif pool.high is not None and pool.high < 0:
+        headline = "Students did worse on what they had studied than on new items."
+    gap = f"{_points(pool.estimate)} points ({_range(pool)})"
+    detail = f"The gap between the two is overfitting. Over the rules it is {gap}."
+    return Statement("overfitting", headline, detail)
+
+
+def _why_no_overfitting(trials: Trials, results: Results, tasks: Mapping[str, Task]) -> str:
+    apart = _titles([name for name, task in tasks.items() if task.role_column], tasks)
+    kinds = set(trials.blocks.kind.unique())
+    if apart:
+        return (
+            f"Overfitting is not given for {listed(apart.values())}: a column of roles keeps "
+            "examples and probes apart, so they are different items."
+        )
+    if "overfitting" in _overall(results):
+        return ""
+    if "studied" in kinds:
+        return "Overfitting will show once both sides of a draw have answered the same rule."
+    if "stability" in kinds:
+        return "Overfitting is not given: no studied examples were asked among the probes."
+    return "Overfitting is not given: no task with a rule has answers."
 
 
 def _hardest(ranking: Ranking, unranked: list[str], titles: dict[str, str]) -> Statement | None:
@@ -138,8 +180,9 @@ def _random_labels(results: Results) -> Statement | None:
             f"and {_share(many)} of {many.n}."
         )
         detail = (
-            f"Guessing gets 50% right. Rademacher complexity falls from {_score(few)} "
-            f"to {_score(many)}."
+            f"The commoner label alone gets {percent(no_memory(few))} and "
+            f"{percent(no_memory(many))}, with no memory. Rademacher complexity falls from "
+            f"{_score(few)} to {_score(many)}."
         )
         return Statement("random_labels", headline, detail)
     headline = f"The class reproduced {_share(overall)} of the random labels."
@@ -147,32 +190,35 @@ def _random_labels(results: Results) -> Statement | None:
         headline = "There are too few answers to say how well the class held random labels."
     sizes = f"{few.n}" if few is many else f"{few.n} to {many.n}"
     detail = (
-        f"Over samples of {sizes}, students got {_share(overall)} right, and guessing gets 50%. "
-        f"That is a Rademacher complexity of {_score(overall)}."
+        f"Over samples of {sizes}, students got {_share(overall)} right. The commoner label alone "
+        f"gets {percent(no_memory(overall))}, with no memory. "
+        f"The class has a Rademacher complexity of {_score(overall)}."
     )
     if falls:
-        detail += " It falls as samples grow."
+        detail += " Both fall as samples grow."
     return Statement("random_labels", headline, detail)
 
 
 def _stability(results: Results, same_student: bool) -> Statement | None:
-    overall = {pool.measure: pool for pool in results.pooled if not (pool.task or pool.n)}
-    pool = overall.get("stability")
-    if pool is None or _is_vague(pool):
+    overall = _overall(results)
+    if (pool := overall.get("stability")) is None:
         return None
-    share = percent(pool.estimate)
-    if same_student:
+    share, detail = percent(pool.estimate), [f"That is stability ({_range(pool)})."]
+    headline = f"Students one example apart disagreed on {share} of new items."
+    if _is_vague(pool):
+        headline = "There are too few answers to say how stable the students were."
+        detail = [f"Answers one example apart differed on {share} of new items ({_range(pool)})."]
+    elif same_student:
         headline = f"After one more example, a student changed {share} of their answers."
-        return Statement("stability", headline, f"That is stability ({_range(pool)}).")
+    if (level := independent_mistakes(results.estimates)) is not None:
+        detail.append(f"Independent mistakes alone would give {percent(level)}.")
     floor = overall.get("stability_floor")
-    caveat = "People also disagree after the very same examples"
     if floor and floor.cells == pool.cells and not _is_vague(floor):
-        caveat += f": here on {percent(floor.estimate)} ({_range(floor)})"
-    return Statement(
-        "stability",
-        f"Students one example apart disagreed on {share} of new items.",
-        f"That is stability ({_range(pool)}). {caveat}.",
-    )
+        same = f"{percent(floor.estimate)} ({_range(floor)})"
+        detail.append(f"After the very same examples, people disagreed on {same}.")
+    elif level is None and not same_student:
+        detail.append("People also disagree after the very same examples.")
+    return Statement("stability", headline, " ".join(detail))
 
 
 def _certainty(results: Results, ranking: Ranking, students: int) -> Statement | None:
@@ -186,7 +232,7 @@ def _certainty(results: Results, ranking: Ranking, students: int) -> Statement |
         headline = f"With {who}, each rule's error is known to ±{points} or better."
     verdicts = [finding.verdict for finding in results.findings]
     supported, contradicted = verdicts.count("supported"), verdicts.count("contradicted")
-    claims = f"the paper's {len(verdicts)} claims"
+    claims = f"the {len(verdicts)} claims"
     detail = f"The answers settle none of {claims}."
     if supported or contradicted:
         detail = (
@@ -220,9 +266,8 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
-def share_right(rademacher: float) -> float:
-    """The share of random labels that were reproduced, from Eq. 1."""
-    return (1 + rademacher) / 2
+def _points(difference: float) -> str:
+    return f"{100 * difference:z.0f}".replace("-", "−")
 
 
 def _share(pool: Pooled) -> str:
@@ -232,6 +277,8 @@ def _share(pool: Pooled) -> str:
 def _range(pool: Pooled) -> str:
     if pool.low is None or pool.high is None:
         return "too few answers for an interval"
+    if pool.measure == "overfitting":
+        return f"{_points(pool.low)} to {_points(pool.high)}"
     if pool.measure == "rademacher":
         return f"{pool.low:z.2f} to {pool.high:z.2f}".replace("-", "−")
     return f"{percent(pool.low)} to {percent(pool.high)}"

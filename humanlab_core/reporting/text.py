@@ -6,12 +6,13 @@ from itertools import groupby
 from textwrap import fill
 
 from humanlab_core.phrases import counted, listed
+from humanlab_core.reporting.baselines import meaning_with_baseline
 from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.findings import CONFIDENCE
 from humanlab_core.reporting.results import Results
 from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.stats.estimation import Estimate
-from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.measures import MEASURES, for_reading
 from humanlab_core.stats.pooling import Pooled
 
 WIDTH = 100
@@ -42,9 +43,10 @@ def _measures(results: Results) -> Iterator[str]:
         "Each cell gives the estimate, its [95% interval] and how many draws or students it has."
         + f"\nThe row `{ALL}` is the mean over a task's sizes." * bool(results.pooled)
     )
-    for name, group in groupby(estimates, lambda cell: cell.measure):
-        measure, cells = MEASURES[name], list(group)
-        yield f"{measure.title} ({name}), over {measure.unit}s\n{fill(measure.meaning, WIDTH)}"
+    for name in for_reading(cell.measure for cell in estimates):
+        measure, cells = MEASURES[name], [cell for cell in estimates if cell.measure == name]
+        meaning = meaning_with_baseline(name, estimates)
+        yield f"{measure.title} ({name}), over {measure.unit}s\n{fill(meaning, WIDTH)}"
         tasks = [list(of_task) for _, of_task in groupby(cells, lambda cell: cell.task)]
         pools = {
             pool.task: pool for pool in results.pooled if (pool.measure, pool.n) == (name, None)

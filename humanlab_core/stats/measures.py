@@ -1,5 +1,6 @@
 """What each measure is called, means and can be."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -84,3 +85,10 @@ MEASURES = {
         "student",
     ),
 }
+
+
+def for_reading(measures: Iterable[str]) -> list[str]:
+    """Those that pages and text show, each once. The JSON has them all."""
+    names = dict.fromkeys(measures)
+    left_out = {"rademacher_abs", "gap"} if "overfitting" in names else {"rademacher_abs"}
+    return [name for name in names if name not in left_out]

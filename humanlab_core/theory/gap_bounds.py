@@ -60,8 +60,10 @@ def gap_checks(
 ) -> list[GapCheck]:
     """Pairs each gap with the complexity measured on the same domain, at the same n.
 
-    Where roles keep examples and probes apart, no bound holds.
+    The gap is `overfitting`, where that was measured. Where roles keep examples and probes apart,
+    no bound holds.
     """
+    measure = "overfitting" if any(cell.measure == "overfitting" for cell in estimates) else "gap"
     bounds = {
         (tasks[each.complexity.task].domain, each.complexity.n): each
         for each in gap_bounds(estimates, delta)
@@ -70,5 +72,5 @@ def gap_checks(
     return [
         GapCheck(gap, bounds.get((tasks[gap.task].domain, gap.n)), stability.get((gap.task, gap.n)))
         for gap in estimates
-        if gap.measure == "gap" and not tasks[gap.task].role_column
+        if gap.measure == measure and not tasks[gap.task].role_column
     ]

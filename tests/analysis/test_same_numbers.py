@@ -40,7 +40,7 @@ def test_the_dashboard_the_slides_the_phones_and_the_export_agree(
     errors = [pooled["error_both", task, None] for task in study.spec.tasks]
     assert all_sizes("Error, both sides")[:2] == [f"{error:.2f}" for error in errors]
     for task, error in zip(study.spec.tasks, errors, strict=True):
-        assert f"The class got {1 - error:.0%} of new items right" in slides[f"{task}-result"]
+        assert f"The class got {1 - error:.0%} of new items right" in slides[f"{task}-rule"]
         assert f"{phone[task]}%" == f"{1 - error:.0%}"
 
     stability = pooled["stability", None, None]

@@ -21,7 +21,7 @@ from humanlab_core.reporting.claims import CLAIMS, Claim
 from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats import contrasts, effects, ranking, six_types
-from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.measures import MEASURES, for_reading
 from humanlab_core.stats.predictions import Correlation, FactorEffect, Trend
 
 ROUNDS = effects.FEWEST_DRAWS_IN_CELL + 1
@@ -59,7 +59,7 @@ class Analysis:
 
     @property
     def measures(self) -> list[str]:
-        return list(dict.fromkeys(cell.measure for cell in self.results.estimates))
+        return for_reading(cell.measure for cell in self.results.estimates)
 
     def title(self, measure: str) -> str:
         """Of the measure that a claim's test really uses."""
@@ -81,7 +81,10 @@ def hypotheses(analysis: Analysis) -> Iterator[Part]:
         ]
         yield DocumentTable({"No.": 1, "Hypothesis": 11}, rows)
     if analysis.claims:
-        yield "The claims of Vahdat et al. (2015) that this design can test:"
+        yield (
+            "The claims that this design can test. Any on error and n is humanlab’s; "
+            "the rest are from Vahdat et al. (2015):"
+        )
         rows = [(label, claim.text) for label, claim in analysis.claims.items()]
         yield DocumentTable({"No.": 1, "Hypothesis": 11}, rows)
     if analysis.claims or analysis.differences:

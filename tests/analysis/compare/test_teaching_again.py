@@ -69,7 +69,12 @@ def test_the_dashboard_shows_earlier_classes_at_its_own_sizes(client, course):
     pooled = analyse(combine(map(trials_to_pool, course[:2]))).estimates
     shown = page.context["earlier"].summary.results.estimates
     assert shown == [cell for cell in pooled if cell.n != 7] != pooled
-    for words in "8 students of 2 earlier", "Grey band", "Dotted: the earlier", "designs differ":
+    for words in (
+        "8 students of 2 earlier",
+        "Grey: earlier",
+        "Dotted: the earlier",
+        "designs differ",
+    ):
         assert words in page.text
     assert "With earlier classes" not in client.get("/studies/course/").text
 

@@ -174,7 +174,7 @@ def test_a_task_has_one_name_on_the_results_the_slides_and_the_phones(make_study
     study = make_study(tasks=["SSD"])
     students = [sit(study, seed) for seed in range(6)]
     sign_in(study)
-    assert "Shapes, difficult" in slide_texts(study)["SSD-result"]
+    assert "Shapes, difficult" in slide_texts(study)["SSD-rule"]
     assert "Shapes, difficult" in page_of(students[0])
     assert "Shapes, difficult" in client.get("/studies/small/").text
 

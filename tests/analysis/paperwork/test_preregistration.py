@@ -51,7 +51,7 @@ def test_it_promises_only_what_the_design_can_test_and_measure(keys, claims, mea
     spec = study_design(**keys)
     analysis = Analysis.of(spec, assemble_materials(spec))
     assert {claim.key for claim in analysis.claims.values()} == claims
-    assert [name for name in analysis.measures if name != "rademacher_abs"] == measures.split()
+    assert analysis.measures == measures.split()
 
 
 def test_every_part_of_the_rule_for_what_counts_is_put_in_words():

@@ -217,7 +217,7 @@ def test_a_download_is_the_figure_on_the_page(make_study, read, client):
 def test_findings_are_provisional_until_the_study_closes(make_study, read):
     study = make_study()
     sit(study)
-    assert "7 of the paper's 7 claims cannot be tested" in read(study, "findings/")
+    assert "7 of the 7 claims cannot be tested" in read(study, "findings/")
     for state in "open", "finishing", "closed":
         study.state = state
         study.save()

@@ -29,7 +29,7 @@ def test_it_opens_with_sentences_and_one_picture(make_study, sign_in, client):
     assert html.count("<figure") == first.count("<figure") == 1
     assert "All tasks" in folded
     assert "Error is lower for shapes" not in html  # these two tasks differ in difficulty too
-    assert "Error on each rule" in client.get(PAGE, {"download": "summary.svg"}).text
+    assert "Items they had studied" in client.get(PAGE, {"download": "summary.svg"}).text
 
 
 @pytest.mark.parametrize(

@@ -174,3 +174,12 @@ def test_a_column_is_noted_only_while_nothing_uses_it():
     ]
     labelled = Spec("s", "S", rules=[{"label_column": "Kind"}])
     assert len(own_pictures(labelled, files).warnings) == 1
+
+
+def test_where_roles_keep_examples_and_probes_apart_overfitting_is_not_given():
+    spec, materials = study(tasks=["MS", "SSS"], studied_probes=3)
+    samples = samples_of_draw(spec, materials, 1, 9)
+    assert [sample["task"] for sample in samples if "questions" in sample] == ["SSS"]
+    summary = summarise(simulate_trials(spec, 8, "oracle", materials=materials), spec.used_tasks)
+    assert {c.task for c in summary.results.estimates if c.measure == "overfitting"} == {"SSS"}
+    assert "keeps examples and probes apart" in summary.no_overfitting

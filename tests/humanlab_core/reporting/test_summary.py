@@ -39,8 +39,8 @@ def test_no_rule_is_the_hardest_while_another_is_unanswered():
     trials = wrong_on(a_class("oracle", tasks=["SSS", "SSD"]), "SSD")
     summary = summarise(trials, study_design(tasks=["SSS", "SSD", "SWD"]).used_tasks)
     assert summary.hardest is None
-    assert summary.statements[0].headline == "“Shapes, difficult” was harder than “Shapes, simple”."
-    assert "both sides for “Words, difficult”" in summary.statements[0].detail
+    assert summary.statements[1].headline == "“Shapes, difficult” was harder than “Shapes, simple”."
+    assert "both sides for “Words, difficult”" in summary.statements[1].detail
 
 
 def test_equally_hard_rules_are_seldom_told_apart():
@@ -68,7 +68,12 @@ def test_random_labels_are_given_as_the_share_reproduced():
 
 
 def test_a_measure_that_the_design_lacks_gets_no_sentence():
-    assert list(said(a_class(rademacher=[]))) == ["hardest", "stability", "certainty"]
+    assert list(said(a_class(rademacher=[]))) == [
+        "overfitting",
+        "hardest",
+        "stability",
+        "certainty",
+    ]
     assert list(said(a_class(tasks=[]))) == ["random_labels", "certainty"]
     trials = a_class()
     assert said(trials.assign(included=np.zeros(len(trials), bool))) == {}
