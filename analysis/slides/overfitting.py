@@ -61,7 +61,7 @@ def _words(found: ClassResults, rows: list[Row]) -> tuple[str, list[str]]:
     assert overall.high is not None
     points = {"gap": overall.estimate, "low": overall.low, "high": overall.high}
     told = _("The gap is overfitting: %(gap)s points over all the rules (%(low)s to %(high)s).")
-    return _("The class did better on what it had studied than on new items"), [
+    return _("The class did better on studied items than on new ones"), [
         told % {name: f"{100 * value:.0f}" for name, value in points.items()}
     ]
 

@@ -99,8 +99,7 @@ def _overfitting(results: Results) -> Statement | None:
     elif pool.high is not None and pool.high < 0:
         headline = "Students did worse on what they had studied than on new items."
     gap = f"{_points(pool.estimate)} points ({_range(pool)})"
-    detail = f"The gap between the two is overfitting. Over the rules it is {gap}."
-    return Statement("overfitting", headline, detail)
+    return Statement("overfitting", headline, f"The gap is overfitting: {gap} over the rules.")
 
 
 def _why_no_overfitting(trials: Trials, results: Results, tasks: Mapping[str, Task]) -> str:
