@@ -26,6 +26,7 @@ class MachineBlock(models.Model):
     machine = models.ForeignKey(Machine, models.CASCADE, related_name="blocks", db_index=False)
     block = models.ForeignKey(Block, models.CASCADE, related_name="+")
     responses = models.JSONField()  # 1, -1, or 0 for none: for each probe, and then any recall
+    chances = models.JSONField(null=True)  # of answering 1, likewise, if the machine gives them
     # A line of JSON for each prompt and raw reply. A JSON column would refuse some characters.
     exchanges = models.TextField(blank=True)
 
@@ -33,6 +34,15 @@ class MachineBlock(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["machine", "block"], name="one_replay_a_block")
         ]
+
+
+class LastComparison(models.Model):
+    """The table that the Machines page shows at once. It holds only means over the class."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
+    version = models.CharField(max_length=16)  # of the answers that it rests on
+    rows = models.JSONField()
+    notes = models.JSONField()
 
 
 class Game(models.Model):

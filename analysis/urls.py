@@ -44,6 +44,7 @@ urlpatterns = [
         f"{STUDY}/descriptions/pick/", heavy_view("slides.picking.pick"), name="pick_descriptions"
     ),
     path(f"{STUDY}/machines/", heavy_view("machines.views.machines"), name="machines"),
+    path(f"{STUDY}/machines/latest/", heavy_view("machines.views.latest"), name="latest_machines"),
     path(f"{STUDY}/guarantees/", heavy_view("bounds.guarantees.guarantees"), name="guarantees"),
     path(
         f"{STUDY}/guarantees/version-space/",

@@ -24,6 +24,7 @@ __all__ = [
     "Results",
     "Trials",
     "analyse",
+    "compare_models",
     "plan",
     "read_trials",
     "replay",
@@ -32,6 +33,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from humanlab.comparing import compare_models
     from humanlab.replaying import replay
     from humanlab_core.design.spec_parsing import study_design
     from humanlab_core.learners.simulation import simulate_trials
@@ -56,6 +58,7 @@ else:
             "Results": "humanlab_core.reporting.results",
             "Trials": "humanlab_core.trials.table",
             "analyse": "humanlab_core.reporting.results",
+            "compare_models": "humanlab.comparing",
             "plan": "humanlab_core.planner.plans",
             "read_trials": "humanlab_core.readers.trials",
             "replay": "humanlab.replaying",

@@ -27,8 +27,9 @@ COMMANDS = {
     "results": Command("print a study's measures and findings"),
     "export": Command("write a study's anonymised data set"),
     "analyse": Command("compute the measures from a trials table or an export", False),
-    # It opens the database itself, and only for a study's slug.
+    # These two open the database themselves, and only for a study's slug.
     "replay": Command("put a model in the students' seats, on a study or an export", False),
+    "models": Command("say which model explains a class best", False),
     "plan": Command("say what precision and power a class will give", False),
     "words": Command("show the words that a study would take from a file of norms", False),
     "theory": Command("compute the bounds of learning theory", False),

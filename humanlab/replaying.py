@@ -14,11 +14,10 @@ from humanlab.assets import ASSETS_DIR
 from humanlab_core.design.value_checks import suggestion
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import find_learner
-from humanlab_core.learners.similarity import MEMORIES
-from humanlab_core.models.builtin import answer_by_builtin
+from humanlab_core.models.builtin import answer_by_builtin, answer_by_fitted
 from humanlab_core.models.chat import Interview
 from humanlab_core.models.endpoint import Chat
-from humanlab_core.models.fitting import answer_by_fitted
+from humanlab_core.models.fitting import FITTED
 from humanlab_core.models.from_export import read_recording
 from humanlab_core.models.own_models import answer_by_own, load_model
 from humanlab_core.models.recording import Answers, Recording
@@ -43,9 +42,10 @@ def replay(
 
     `source` is an export's zip, or a study's slug. `learner` is one of:
 
-    - a built-in name, such as "nearest", or "exemplar" or "prototype", which are fitted first;
+    - a simulated learner, such as "nearest", or the fitted "rule", "prototype" or "exemplar";
     - a classifier with `fit` and `predict`, of which each block gets a fresh copy;
-    - a function `f(examples, labels, questions)`, which gives 1, -1 or None for each question;
+    - a function `f(examples, labels, questions)`, which gives each question 1, -1, None or the
+      probability of 1;
     - "FILE.py:NAME" or "MODULE:NAME", for either of those;
     - "chat:MODEL", with `base_url` and any other settings of `Chat`.
 
@@ -104,11 +104,11 @@ def database() -> Iterator[None]:
 def replay_recording(recording: Recording, learner: object, seed: int = 0) -> Replay:
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
-    name = _name_of(learner)
+    name = name_of(learner)
     return Replay(name, recording, _answers(recording, learner, name, seed))
 
 
-def _name_of(learner: object) -> str:
+def name_of(learner: object) -> str:
     if isinstance(learner, Chat):
         return f"{CHAT}{learner.model}"
     if isinstance(learner, str):
@@ -125,7 +125,7 @@ def _answers(recording: Recording, learner: object, name: str, seed: int) -> Ans
     if isinstance(learner, str) and ":" not in learner:
         if name.endswith(".py"):
             raise InputError(f"Say which of its names is the learner, as in {learner}:model.")
-        if name in MEMORIES:
+        if name in FITTED:
             return answer_by_fitted(recording, name, seed)
         return answer_by_builtin(recording, find_learner(name), seed)
     model = load_model(learner) if isinstance(learner, str) else learner

@@ -30,10 +30,10 @@ LEAST_VISITOR = {
     "outsider": """studies new_study study_length planner precision games account compare
         choose_sources save_comparison remove_from_compare""",
     "researcher": """dashboard findings attention descriptions start_review review machines
-        guarantees version_space room projector release_seat design words study_pictures
-        preview preview_step study_file study_state copy_study rehearse data ethics_pack methods
-        reveal change_reveal close_study test_run slides slides_notes pick_descriptions
-        conditions preregistration""",
+        latest_machines guarantees version_space room projector release_seat design words
+        study_pictures preview preview_step study_file study_state copy_study rehearse data
+        ethics_pack methods reveal change_reveal close_study test_run slides slides_notes
+        pick_descriptions conditions preregistration""",
     "admin": """team export erase payment purge delete_study whole_study_file game advance_game
         delete_game teach_again""",
     "site admin": "colleagues",

@@ -199,7 +199,7 @@ ABOUT_STUDENTS = [
         "one. A language model’s prompts and replies hold nothing that the student answered",
         Kept.ANSWERS,
         Export.PRIVATE,
-        {"MachineBlock": "id machine block responses exchanges"},
+        {"MachineBlock": "id machine block responses chances exchanges"},
     ),
 ]
 
@@ -240,6 +240,12 @@ ABOUT_THE_STUDY = [
         Kept.STUDY,
         Export.PRIVATE,
         {"Machine": "id study name learner settings"},
+    ),
+    Stored(
+        "How well each model predicts the class, as means over five students or more",
+        Kept.STUDY,
+        Export.PRIVATE,
+        {"LastComparison": "study version rows notes"},
     ),
     Stored(
         "Staff roles, and a log of their exports, design changes and erasures. It names no student",

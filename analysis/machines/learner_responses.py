@@ -1,6 +1,6 @@
 """The simulated learners, given the very examples and questions that students were given."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,34 +30,15 @@ class Sitting:
 
 def sit_learners(study: Study, learners: Iterable[str], saved: Iterable[Machine] = ()) -> Sitting:
     with snapshot():
-        answers = answers_of(study)
-        return _sitting(study, answers, _numbered_tasks(answers), learners, saved)
-
-
-def sit_each_task(
-    study: Study, learners: Collection[str], saved: Collection[Machine]
-) -> Iterator[Sitting]:
-    """The same responses, a task at a time, which takes far less memory. Call it in a snapshot."""
-    answers = answers_of(study)
-    for task, number in _numbered_tasks(answers).items():
-        own = answers.where(answers.blocks["task"] == task)
-        yield _sitting(study, own, {task: number}, learners, saved)
-
-
-def _numbered_tasks(answers: Answers) -> dict[str, int]:
-    tasks = in_order(answers.blocks["task"].tolist(), first=tuple(TASKS))
-    return {task: number for number, task in enumerate(tasks)}
+        return _sitting(study, answers_of(study), learners, saved)
 
 
 def _sitting(
-    study: Study,
-    answers: Answers,
-    tasks: dict[str, int],
-    learners: Iterable[str],
-    saved: Iterable[Machine],
+    study: Study, answers: Answers, learners: Iterable[str], saved: Iterable[Machine]
 ) -> Sitting:
+    tasks = in_order(answers.blocks["task"].tolist(), first=tuple(TASKS))
     responses: dict[str, Integers] = {name: np.zeros_like(answers.response) for name in learners}
-    for task, number in tasks.items() if responses else ():
+    for number, task in enumerate(tasks) if responses else ():
         block_ids, batch = _batch(study, task)
         rows, block, place = _asked(answers, answers.blocks["task"] == task)
         row_in_batch = np.searchsorted(block_ids, block)
@@ -66,7 +47,7 @@ def _sitting(
             rng = np.random.default_rng([number, *name.encode()])
             response[rows] = classify(name, batch, rng)[row_in_batch, place]
         del batch, block, place, row_in_batch  # before the next task's, or the table, is made
-    responses |= {machine.name: _saved(answers, machine, tasks) for machine in saved}
+    responses |= {machine.name: _saved(answers, machine) for machine in saved}
     return Sitting(trials_from(study, answers), responses)
 
 
@@ -97,12 +78,11 @@ def _batch(study: Study, task: str) -> tuple[list[int], Batch]:
     return block_ids, Batch(domain, *studied.padded(), *asked.padded())
 
 
-def _saved(answers: Answers, machine: Machine, tasks: Iterable[str]) -> Integers:
+def _saved(answers: Answers, machine: Machine) -> Integers:
     """A student may have gone on since the replay, to a new block or to a block's recall."""
-    blocks = machine.blocks.filter(block__task__in=list(tasks))
     given = {
         block: np.array(responses, np.int8)
-        for block, responses in with_json(blocks, ["block"], ["responses"])
+        for block, responses in with_json(machine.blocks.all(), ["block"], ["responses"])
     }
     found = np.zeros(len(answers.response), np.int8)
     columns = (

@@ -1,78 +1,81 @@
-"""Simulated learners, and machines saved from a replay, beside the students."""
+"""The Machines page: which model explains the class.
+
+It shows the last comparison at once, and then asks `latest` for newer ones. That is a view of its
+own, because `serve` runs a heavy view one request at a time, and the page must not queue behind it.
+"""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from http import HTTPStatus
 
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from analysis.machines.learner_responses import sit_each_task
-from analysis.models import Machine
-from analysis.results.changes import remembered
+from analysis.machines.comparing import comparison_version, last_comparison, update_comparison
+from analysis.machines.replays import name_in_table
 from analysis.results.figure_pages import page_with_figures
-from humanlab_core.figures import Figure, task_styles
-from humanlab_core.figures.captions import alt_text
-from humanlab_core.figures.measures import figure_one, measure_chart
-from humanlab_core.learners.builtin import MACHINES
-from humanlab_core.reporting.agreement import Agreement, agreements
-from humanlab_core.stats.agreement import agreement_by_task, with_responses
-from humanlab_core.stats.averages import Average
-from humanlab_core.stats.estimation import Estimate, estimates
+from humanlab_core.figures import task_styles
+from humanlab_core.figures.models import models_figure
+from humanlab_core.models.comparison import ModelComparison
+from humanlab_core.models.fitting import BUILT_IN
+from humanlab_core.models.verdict import verdict
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
 
-# These two learn nothing from the examples, so their curves are flat.
-BASELINES = ("oracle", "guesser")
+HABITS = {
+    "guess": "Flips a coin",
+    "majority": "Gives the commoner label",
+    "rule": "Finds a cut or a range",
+    "prototype": "Goes by each group's average",
+    "exemplar": "Goes by similar examples",
+}
 
 
 @study_view()
 def machines(request: StaffRequest, study: Study) -> HttpResponse:
     if "replies" in request.GET:
         return _replies(study, request.GET["replies"])
-    context, figures = _compared(study)
-    return page_with_figures(request, "results/machines.html", {"study": study, **context}, figures)
+    return _page(request, study, *(last_comparison(study) or update_comparison(study)))
 
 
-@remembered()
-def _compared(study: Study) -> tuple[dict[str, Any], list[Figure]]:
-    saved = list(Machine.objects.filter(study=study).order_by("pk"))
-    found: list[Agreement] = []
-    cells: list[Estimate] = []
-    closest: dict[str, tuple[str, list[Estimate]]] = {}
-    shares: dict[str, dict[str, Average]] = {machine.name: {} for machine in saved}
-    asked, answered = 0, Counter[str]()
-    for sitting in sit_each_task(study, MACHINES, saved):
-        students, responses = sitting.students, sitting.responses
-        cells += estimates(students)
-        asked += int(students.frame.included.sum())
-        for each in agreements(students, {name: responses[name] for name in MACHINES}):
-            found.append(each)
-            best = next(name for name in each.shares if name not in BASELINES)
-            closest[each.task] = best, estimates(with_responses(students, responses[best]))
-        for name in shares:
-            shares[name] |= agreement_by_task(students, responses[name])
-            answered[name] += int((students.frame.included & (responses[name] != 0)).sum())
-    styles = task_styles(study.spec.used_tasks)
+@study_view()
+def latest(request: StaffRequest, study: Study) -> HttpResponse:
+    if request.headers.get("X-Version") == comparison_version(study):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return _page(request, study, *update_comparison(study))
+
+
+def _page(
+    request: StaffRequest, study: Study, version: str, comparison: ModelComparison
+) -> HttpResponse:
+    spec, saved = study.spec, {name_in_table(each): each for each in study.machines.order_by("pk")}
+    labels = {task: style.label for task, style in task_styles(spec.used_tasks).items()}
+    rules = {task: f"“{spec.used_tasks[task].title or task}”" for task in spec.tasks}
+    answered = [task for task in rules if comparison.of_task(task)]
+    flips = [task for task in labels if task not in rules and comparison.of_task(task)]
+    total: list[tuple[str | None, str]] = [(None, "All the rules")] if answered[1:] else []
+    columns = total + [(task, labels[task]) for task in answered + flips]
+    tables = [comparison.of_task(task) for task, _ in columns]
     context = {
-        "tasks": [(styles[each.task].label, each) for each in found],
-        "learners": [
-            (
-                name,
-                learner.__doc__,
-                [(a.shares[name], a.clear and name in a.leaders) for a in found],
-            )
-            for name, learner in MACHINES.items()
+        "study": study,
+        "version": version,
+        "is_old": version != comparison_version(study),
+        "verdict": verdict(comparison, rules),
+        "columns": [label for _, label in columns],
+        "models": [
+            (name, HABITS.get(name), saved.get(name), [table.get(name) for table in tables])
+            for name in (*BUILT_IN, *saved)
         ],
-        "saved": [
-            (each, answered[each.name], [shares[each.name].get(a.task) for a in found])
-            for each in saved
-        ],
-        "asked": asked,
+        "answers": [table["guess"].answers for table in tables],
+        "notes": comparison.notes,
     }
-    return context, [_figure(study, task, cells, *learner) for task, learner in closest.items()]
+    figures = [
+        models_figure(
+            label, [(r.model, r.behind, r.low, r.high) for r in table.values()], spec.rehearsal
+        )
+        for (_, label), table in zip(columns[:1], tables, strict=False)
+    ]
+    return page_with_figures(request, "results/machines.html", context, figures)
 
 
 def _replies(study: Study, name: str) -> HttpResponse:
@@ -87,26 +90,3 @@ def _replies(study: Study, name: str) -> HttpResponse:
         "application/jsonl",
         headers={"Content-Disposition": disposition},
     )
-
-
-def _figure(
-    study: Study,
-    task: str,
-    students: Sequence[Estimate],
-    learner: str,
-    machine: Sequence[Estimate],
-) -> Figure:
-    error = figure_one(study.spec.tests_both_sides)["error"]
-    measure = error if task in study.spec.tasks else "rademacher"
-    measured = {cell.measure for cell in students if cell.task == task}
-    if "stability" in measured and error not in measured:  # Its probes have no true label.
-        measure = "stability"
-    style = task_styles(study.spec.used_tasks)[task]
-    chart = measure_chart(
-        measure, students, {task: style}, sizes=study.spec.sizes, machine=(learner, machine)
-    )
-    alt = " ".join(
-        alt_text(measure, cells, {task: who})
-        for who, cells in ((style.label, students), (f"The learner {learner}", machine))
-    )
-    return Figure(f"machine-{task}", [chart], alt=alt, simulated=study.spec.rehearsal)

@@ -1,90 +1,83 @@
-"""The class against machine learners that were given the same samples."""
+"""Which model explains the class: the Machines page's comparison, rule by rule."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from math import ceil, floor
+from collections.abc import Iterator, Sequence
+from math import ceil, exp
 
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from analysis.slides import parts
+from analysis.machines.comparing import current_comparison
 from analysis.slides.class_results import ClassResults
-from analysis.slides.percentages import percent
 from analysis.slides.slide import Slide, body
-from humanlab_core.stats.disclosure import Score
+from humanlab_core.models.comparison import ModelComparison
+from humanlab_core.models.fitting import BUILT_IN
 from questionnaire.studies.rule_wording import TRANSLATED
 
-RIVALS = ("threshold", "interval", "nearest")
-RULES_A_SLIDE = 7
-
-# By column's heading, the error on each rule.
-Columns = Mapping[str, Sequence[Score | None]]
+RULES_A_SLIDE, SAVED_A_SLIDE = 7, 3
 
 
 def machine_slides(found: ClassResults) -> Iterator[Slide]:
-    errors = [error for task in found.spec.tasks if (error := found.of_class("error_both", task))]
-    saved = [name for name, answered in found.saved.items() if answered]
-    slides = ceil(len(errors) / RULES_A_SLIDE)
+    rules = [
+        task
+        for task in found.spec.tasks
+        if found.of_class("error_both", task) or found.of_class("stability", task)
+    ]
+    if not rules:
+        return
+    comparison = current_comparison(found.study)[1]
+    compared = {row.model for row in comparison.rows if row.task in rules}
+    saved = sorted(compared.difference(BUILT_IN))
+    # Saved machines stand beside the built-in model that leads.
+    leader = next(name for name in comparison.of_task(None) if name in BUILT_IN[1:])
+    further = [
+        [leader, *saved[at : at + SAVED_A_SLIDE]] for at in range(0, len(saved), SAVED_A_SLIDE)
+    ]
+    slides = ceil(len(rules) / RULES_A_SLIDE)
     for part in range(slides):
-        rows = errors[part * len(errors) // slides : (part + 1) * len(errors) // slides]
+        rows = rules[part * len(rules) // slides : (part + 1) * len(rules) // slides]
         key = f"machines-part{part + 1}" if part else "machines"
-        yield _builtin_slide(found, key, rows)
-        for place, start in enumerate(range(0, len(saved), len(RIVALS)), start=2):
-            yield _saved_slide(found, f"{key}-{place}", rows, saved[start : start + len(RIVALS)])
+        yield _slide(found, comparison, key, rows, BUILT_IN[1:])
+        for place, models in enumerate(further, start=2):
+            yield _slide(found, comparison, f"{key}-{place}", rows, models)
 
 
-def _builtin_slide(found: ClassResults, key: str, errors: Sequence[Score]) -> Slide:
-    columns = {
-        parts.learner_name(learner): [found.of_machine(learner, error) for error in errors]
-        for learner in RIVALS
-    }
+def _slide(
+    found: ClassResults,
+    comparison: ModelComparison,
+    key: str,
+    rules: Sequence[str],
+    models: Sequence[str],
+) -> Slide:
+    """A row for each rule. exp(−log loss) keeps the models' order, and reads as a percentage."""
+    rows = []
+    for task in rules:
+        scores = map(comparison.of_task(task).get, models)
+        cells = [(exp(-row.log_loss), row.best) if row else (None, False) for row in scores]
+        rows.append((TRANSLATED.title(found.spec.used_tasks[task]), cells))
+    if best := comparison.best(None):
+        headline = _("The best account of the class: %(model)s") % {"model": _name(best)}
+    else:
+        headline = _("This class cannot tell which model is best")
     captions = [
-        _("New items right, after the very same examples."),
-        _("The machines forget nothing, and are given exact measurements of each item."),
+        _("The chance that each model gave to the class’s own answers. A coin gives 50 in 100."),
+        _("★ marks a clear winner."),
     ]
     notes = [
         _(
-            "One cut splits a scale in two. One range picks a stretch of it. Both fit the "
-            "examples as well as they can. The third copies the label of the most similar "
-            "example."
+            "A rule is a cut or a range on one scale. A prototype is each group’s average. "
+            "Exemplars are the examples themselves, remembered one by one."
         ),
-        _(
-            "Ask where a machine fails, and why: it can only find the kind of rule that it "
-            "looks for."
-        ),
-        _("A gap of a few points may be chance."),
+        _("The machines forget nothing, and are given exact measurements of each item."),
     ]
-    topic, headline = _("People and machines"), _("The class against three machines")
-    return Slide(key, topic, headline, _table(found, errors, columns), captions, notes)
+    table = body("machines", machines=list(map(_name, models)), rows=rows)
+    return Slide(key, _("People and machines"), headline, table, captions, notes)
 
 
-def _saved_slide(
-    found: ClassResults, key: str, errors: Sequence[Score], names: Sequence[str]
-) -> Slide:
-    columns = {
-        _("Machine: %(name)s") % {"name": name}: [found.of_saved(name, error) for error in errors]
-        for name in names
+def _name(model: str) -> str:
+    names = {
+        "guess": _("Guessing"),
+        "majority": _("Larger group"),
+        "rule": _("A rule"),
+        "prototype": _("A prototype"),
+        "exemplar": _("Exemplars"),
     }
-    captions = [_("New items right, after the very same examples.")]
-    # Rounded down, so that nearly all is never shown as 100%.
-    shares = "; ".join(
-        f"{name} {percent(floor(100 * found.saved[name]) / 100)}"
-        for name in names
-        if found.saved[name] < 1
-    )
-    if shares:
-        answered = _("Unanswered questions are left out. Share answered: %(shares)s.")
-        captions.append(answered % {"shares": shares})
-    notes = [_("A gap of a few points may be chance.")]
-    topic, headline = _("People and machines"), _("The class against other machines")
-    return Slide(key, topic, headline, _table(found, errors, columns), captions, notes)
-
-
-def _table(found: ClassResults, errors: Sequence[Score], machines: Columns) -> SafeString:
-    """A row for each rule, and a column for the class and for each machine."""
-    names = [TRANSLATED.title(found.spec.used_tasks[str(error.task)]) for error in errors]
-    shares = [
-        [parts.right(error.estimate) if error else None for error in row]
-        for row in zip(errors, *machines.values(), strict=True)
-    ]
-    rows = list(zip(names, shares, strict=True))
-    return body("machines", machines=list(machines), rows=rows)
+    return names.get(model) or _("Machine: %(name)s") % {"name": model}

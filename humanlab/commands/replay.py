@@ -1,13 +1,13 @@
 """Put a model in the students' seats, and measure it as they are measured.
 
 WHO is one of:
-  a built-in name      see below; naming `exemplar` or `prototype` fits both, and compares them
+  a built-in name      see below; `rule`, `prototype` and `exemplar` are fitted to the class
   FILE.py:NAME         a scikit-learn classifier, or a function f(examples, labels, questions)
   MODULE:NAME          the same
   chat:MODEL           a language model at --base-url; its key is read from OPENAI_API_KEY
 
 A classifier gets the items' raw attributes. A function gets lists of items, each with .name,
-.attributes and .picture, and gives 1, -1 or None for each question.
+.attributes and .picture, and gives each question 1, -1, None or the probability of 1.
 """
 
 import json

@@ -1,106 +1,124 @@
-"""Fitting the exemplar and the prototype model to a class, and comparing them on held-out draws."""
+"""Fitting a model to a task's answers by maximum likelihood, and predicting held-out draws.
 
-from dataclasses import asdict, dataclass
+A model gives each question its evidence for +1, from 0 to 1. With g the share of guesses,
+
+    P(+1) = g/2 + (1 − g) × evidence.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import stdtrit
 
 from humanlab_core.arrays import Flags, Floats, Ints
-from humanlab_core.learners.similarity import (
-    GUESSING,
-    MEMORIES,
-    SENSITIVITY,
-    Pairs,
-    chance_of_plus,
-)
-from humanlab_core.models.builtin import task_rng
-from humanlab_core.models.recording import (
-    Answers,
-    Recording,
-    by_first_appearance,
-    tasks_with_attributes,
-)
-from humanlab_core.stats.effects import FEWEST_UNITS
+from humanlab_core.learners.similarity import MEMORIES, SENSITIVITY, Pairs, chance_of_plus
+from humanlab_core.models.recording import Recording, by_first_appearance
+from humanlab_core.models.rule import Rules
 from humanlab_core.stimuli.domains import Kinds, attribute_orders
-from humanlab_core.trials.columns import SCORED
 
+FITTED = ("rule", "prototype", "exemplar")  # these go by the items' attributes
+BUILT_IN = ("guess", "majority", *FITTED)
 FOLDS = 5
+# With no guessing, one surprising held-out answer would outweigh all the others. With nothing
+# but guessing, a model would have no likelier answer.
+GUESSING_LIMITS, FIRST_GUESSING = (0.01, 0.99), 0.2
 # The likelihood can have several peaks, so the search starts from the best of these.
 FIRST_SENSITIVITIES = (2.0, SENSITIVITY, 50.0)
-WEIGHT_LIMITS = (1e-3, 300.0)  # of c × w
-# With no guessing, one surprising held-out answer would outweigh all the others.
-GUESSING_LIMITS = (0.01, 1.0)
-COIN = float(np.log(0.5))
+WEIGHT_LIMITS = (np.log(1e-3), np.log(300))  # of log(c × w)
+TOLERANCE = 1e-6  # in nats an answer
+
+
+class Model(Protocol):
+    """A model that has seen each student's examples, ready for the questions of one task."""
+
+    @property
+    def starts(self) -> list[Floats]: ...
+
+    @property
+    def limits(self) -> list[tuple[float, float]]: ...
+
+    def where(self, questions: Flags) -> Self: ...
+
+    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
+        """For each question, and its slopes as parameters × questions."""
+
+    def described(self, parameters: Floats) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
-class Fit:
-    """The parameters come from all of a task's draws.
+class Fixed:
+    """Evidence that is given, so that only the share of guesses is fitted."""
 
-    `held_out` is the mean log-likelihood of an answer under the parameters from other draws.
-    """
+    shares: Floats
 
-    model: str
-    task: str
-    sensitivity: float
-    attention: dict[str, float]
+    @property
+    def starts(self) -> list[Floats]:
+        return [np.empty(0)]
+
+    @property
+    def limits(self) -> list[tuple[float, float]]:
+        return []
+
+    def where(self, questions: Flags) -> Self:
+        return replace(self, shares=self.shares[questions])
+
+    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
+        return self.shares, np.empty((0, len(self.shares)))
+
+    def described(self, parameters: Floats) -> dict[str, Any]:
+        return {}
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """The exemplar or the prototype model. Its parameters are the logarithms of c × w."""
+
+    pairs: Pairs
+
+    @property
+    def starts(self) -> list[Floats]:
+        attributes = len(self.pairs.apart)
+        return [np.full(attributes, np.log(c / attributes)) for c in FIRST_SENSITIVITIES]
+
+    @property
+    def limits(self) -> list[tuple[float, float]]:
+        return [WEIGHT_LIMITS] * len(self.pairs.apart)
+
+    def where(self, questions: Flags) -> Self:
+        return replace(self, pairs=self.pairs.where(questions))
+
+    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
+        weights = np.exp(parameters)
+        share, slopes = self.pairs.evidence(weights)
+        return share, weights[:, None] * slopes
+
+    def described(self, parameters: Floats) -> dict[str, Any]:
+        weights = np.exp(parameters)
+        return {"attention": (weights / weights.sum()).tolist(), "sensitivity": float(sum(weights))}
+
+
+class Fit(NamedTuple):
+    parameters: Floats
     guessing: float
-    held_out: float
 
 
-@dataclass(frozen=True)
-class ModelDifference:
-    """`difference` is the exemplar model's held-out log-likelihood minus the prototype model's.
-
-    It is a mean over `units` draws, with a 95% interval. `task` is None for all tasks together.
-    `better` is None unless the interval excludes 0 and that model clearly beats a coin.
-    """
-
-    task: str | None
-    difference: float
-    low: float | None
-    high: float | None
-    units: int
-    better: str | None
-
-
-def answer_by_fitted(recording: Recording, model: str, seed: int) -> Answers:
-    """Each answer is drawn with the chance that `model` gives it, when fitted to other draws."""
-    students = recording.students.frame
-    tasks, notes = tasks_with_attributes(recording)
-    counted = (students.included & students.kind.isin(SCORED)).to_numpy()
-    plus, fits = students.response.to_numpy() == 1, []
-    responses, chances = np.zeros(len(students), np.int8), np.full(len(students), np.nan)
-    scores = {name: np.zeros(len(students)) for name in MEMORIES}
-    scored: dict[str | None, Flags] = {}
-    for task in tasks:
-        rows, (batch, student, question) = recording.rows_of(task), recording.batch(task)
-        fold = by_first_appearance(students.draw[rows]) % FOLDS
+def built_in_models(recording: Recording, task: str) -> dict[str, Model]:
+    """Those of `BUILT_IN` that can sit the task."""
+    batch, student, question = recording.batch(task)
+    commoner = np.heaviside(batch.labels.sum(axis=1, dtype=float), 0.5)
+    models: dict[str, Model] = {
+        "guess": Fixed(np.full(len(student), 0.5)),
+        "majority": Fixed(commoner[student]),
+    }
+    if batch.domain.attributes:
         parts = _attributes_by_part(recording, task)
-        for name, score in scores.items():
-            pairs = Pairs.of(name, batch, student, question).with_attributes(parts[student])
-            chance = _held_out_chances(pairs, plus[rows], counted[rows], fold)
-            score[rows] = np.log(np.where(plus[rows], chance, 1 - chance))
-            if name == model:
-                chances[rows] = chance
-                responses[rows] = np.where(task_rng(seed, task).random(len(chance)) < chance, 1, -1)
-            if counted[rows].any():
-                scored[task] = used = rows & counted
-                weights, guessing = fit(pairs.where(counted[rows]), plus[used])
-                shares = (weights / weights.sum()).tolist()
-                attention = dict(zip(batch.domain.attributes, shares, strict=True))
-                held_out = float(pd.Series(score)[used].groupby(students.draw).mean().mean())
-                fits.append(Fit(name, task, float(weights.sum()), attention, guessing, held_out))
-    if scored:
-        scored[None] = np.any(list(scored.values()), axis=0)
-    comparisons = [
-        _compare(task, pd.DataFrame(scores)[rows].groupby(students.draw).mean())
-        for task, rows in scored.items()
-    ]
-    details = {"fits": list(map(asdict, fits)), "comparison": list(map(asdict, comparisons))}
-    return Answers(responses, notes, details, chances)
+        models["rule"] = Rules.of(batch, student, question, parts)
+        for name in sorted(MEMORIES, key=FITTED.index):
+            pairs = Pairs.of(name, batch, student, question)
+            models[name] = Similarity(pairs.with_attributes(parts[student]))
+    return models
 
 
 def _attributes_by_part(recording: Recording, task: str) -> Ints:
@@ -115,52 +133,32 @@ def _attributes_by_part(recording: Recording, task: str) -> Ints:
     return np.argsort([orders.get(each, unshuffled) for each in own], axis=1)
 
 
-def fit(pairs: Pairs, plus: Flags) -> tuple[Floats, float]:
-    """The weights c × w and the share of guesses, by maximum likelihood.
-
-    `plus` says which questions were answered +1. With none to go by, the defaults stand.
-    """
-    attributes = len(pairs.apart)
-    if not len(plus):
-        return np.full(attributes, SENSITIVITY / attributes), GUESSING
+def fit(model: Model, plus: Flags, among: Flags) -> Fit:
+    """`plus` says which questions were answered +1. With none `among` them, the start stands."""
+    if not among.any():
+        return Fit(model.starts[0], FIRST_GUESSING)
+    model, plus = model.where(among), plus[among]
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights, guessing = np.exp(parameters[:-1]), parameters[-1]
-        share, slopes = pairs.evidence(weights)
+        (share, slopes), guessing = model.evidence(parameters[:-1]), parameters[-1]
         chance = chance_of_plus(share, guessing)
         signed = np.where(plus, chance, chance - 1)  # the answer's chance, negative for −1
-        by_weight = (1 - guessing) * weights * (slopes / signed).mean(axis=1)
+        by_parameter = (1 - guessing) * (slopes / signed).mean(axis=1)
         by_guessing = ((0.5 - share) / signed).mean()
-        return -np.log(np.abs(signed)).mean(), -np.append(by_weight, by_guessing)
+        return -np.log(np.abs(signed)).mean(), -np.append(by_parameter, by_guessing)
 
-    starts = [np.append([np.log(c / attributes)] * attributes, 0.2) for c in FIRST_SENSITIVITIES]
-    limits = [tuple(np.log(WEIGHT_LIMITS))] * attributes + [GUESSING_LIMITS]
-    start = min(starts, key=lambda each: loss(each)[0])
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits).x
-    return np.exp(best[:-1]), float(best[-1])
-
-
-def _held_out_chances(pairs: Pairs, plus: Flags, counted: Flags, fold: Ints) -> Floats:
-    chance = np.empty(len(plus))
-    for number in range(fold.max() + 1):
-        held = fold == number
-        weights, guessing = fit(pairs.where(counted & ~held), plus[counted & ~held])
-        chance[held] = chance_of_plus(pairs.where(held).evidence(weights)[0], guessing)
-    return chance
+    starts = [np.append(each, FIRST_GUESSING) for each in model.starts]
+    start, limits = min(starts, key=lambda each: loss(each)[0]), [*model.limits, GUESSING_LIMITS]
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, tol=TOLERANCE).x
+    return Fit(best[:-1], float(best[-1]))
 
 
-def _compare(task: str | None, means: pd.DataFrame) -> ModelDifference:
-    """`means` has a row for each draw, with each model's mean held-out log-likelihood."""
-    lead = means["exemplar"] - means["prototype"]
-    difference = float(lead.mean())
-    if len(means) < FEWEST_UNITS:
-        return ModelDifference(task, difference, None, None, len(means), None)
-    margin, best = _margin(lead), "exemplar" if difference > 0 else "prototype"
-    clear = abs(difference) > margin and means[best].mean() - _margin(means[best]) > COIN
-    low, high = difference - margin, difference + margin
-    return ModelDifference(task, difference, low, high, len(means), best if clear else None)
-
-
-def _margin(values: pd.Series) -> float:
-    """Of Student's 95% interval for the mean."""
-    return float(stdtrit(len(values) - 1, 0.975) * values.std() / len(values) ** 0.5)
+def held_out_chances(model: Model, plus: Flags, counted: Flags, draws: Ints) -> Floats:
+    """Each question's chance of +1, from a fit to the `counted` answers of the other folds."""
+    # Draws that count are dealt first, so that the others cannot change their folds.
+    dealt = by_first_appearance(pd.Series(np.append(draws[counted], draws)))
+    folds, chances = dealt[counted.sum() :] % FOLDS, np.empty(len(plus))
+    for held in (folds == number for number in np.unique(folds)):
+        parameters, guessing = fit(model, plus, counted & ~held)
+        chances[held] = chance_of_plus(model.where(held).evidence(parameters)[0], guessing)
+    return chances

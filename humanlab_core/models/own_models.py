@@ -6,7 +6,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from humanlab_core.arrays import Floats
 from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
 from humanlab_core.models.recording import (
@@ -24,11 +25,15 @@ from humanlab_core.models.recording import (
     Block,
     Progress,
     Recording,
+    as_chances,
     tasks_with_attributes,
 )
 from humanlab_core.phrases import counted
 
 LONGEST_CAUSE = 300
+
+# A block's answers, and their chances of being 1 if the model gives those apart.
+Given = tuple[object, object | None]
 
 
 @dataclass(frozen=True)
@@ -71,14 +76,22 @@ def _module_of_file(path: Path) -> ModuleType:
     return module
 
 
-def answer_by_own(recording: Recording, model: Any, name: str, progress: Progress) -> Answers:
-    if hasattr(model, "fit") and hasattr(model, "predict"):
-        return _by_classifier(recording, model, name, progress)
-    if not callable(model):
+def is_classifier(model: object) -> bool:
+    return hasattr(model, "fit") and hasattr(model, "predict")
+
+
+def check_model(model: object, name: str) -> None:
+    if not is_classifier(model) and not callable(model):
         raise InputError(
             f"{name} is of type {type(model).__name__}. A learner is a classifier, with `fit` "
             "and `predict`, or a function f(examples, labels, questions)."
         )
+
+
+def answer_by_own(recording: Recording, model: Any, name: str, progress: Progress) -> Answers:
+    check_model(model, name)
+    if is_classifier(model):
+        return _by_classifier(recording, model, name, progress)
 
     def items(block: Block, names: list[str]) -> list[Item]:
         domain = recording.domains[block.task]
@@ -91,10 +104,10 @@ def answer_by_own(recording: Recording, model: Any, name: str, progress: Progres
             for name in names
         ]
 
-    def answer(block: Block) -> object:
+    def answer(block: Block) -> Given:
         examples = block.studied.examples
         studied, asked = items(block, examples["items"]), items(block, block.questions)
-        return model(studied, list(examples["labels"]), asked)
+        return model(studied, list(examples["labels"]), asked), None
 
     answers = _block_by_block(recording, recording.tasks, answer, name, progress)
     answers.notes.extend(
@@ -111,7 +124,7 @@ def _by_classifier(recording: Recording, model: Any, name: str, progress: Progre
     }
     refused = []
 
-    def answer(block: Block) -> object:
+    def answer(block: Block) -> Given:
         place, examples = recording.domains[block.task].index, block.studied.examples
         studied, asked = (
             values[block.task][[place[item] for item in items]]
@@ -120,20 +133,23 @@ def _by_classifier(recording: Recording, model: Any, name: str, progress: Progre
         fresh = _fresh_copy(model)
         try:
             fresh.fit(studied, np.array(examples["labels"]))
-            return fresh.predict(asked)
+            return fresh.predict(asked), _chances_of_plus(fresh, asked, examples["labels"])
         except Exception:
             if len(set(examples["labels"])) > 1:
                 raise
             refused.append(block)
-            return examples["labels"][:1] * len(asked)
+            return examples["labels"][:1] * len(asked), None
 
     answers = _block_by_block(recording, tasks, answer, name, progress)
-    if refused:
-        notes.append(
-            f"In {len(refused):,} of {counted(len(recording.blocks), 'block')} the classifier "
-            "refused a sample with one label. Every answer there is that label."
-        )
-    return Answers(answers.responses, notes + answers.notes, {"one_label_blocks": len(refused)})
+    return replace(answers, notes=notes + answers.notes, details={"one_label_blocks": len(refused)})
+
+
+def _chances_of_plus(fitted: Any, asked: Floats, labels: list[int]) -> Floats | None:
+    """After a sample with one label, classifiers differ in their columns, so `predict` stands."""
+    if not hasattr(fitted, "predict_proba") or len(set(labels)) == 1:
+        return None
+    column = list(getattr(fitted, "classes_", (-1, 1))).index(1)
+    return np.asarray(fitted.predict_proba(asked), float)[:, column]
 
 
 def _fresh_copy(model: Any) -> Any:
@@ -146,45 +162,55 @@ def _fresh_copy(model: Any) -> Any:
 def _block_by_block(
     recording: Recording,
     tasks: list[str],
-    answer: Callable[[Block], object],
+    answer: Callable[[Block], Given],
     name: str,
     progress: Progress,
 ) -> Answers:
     responses = np.zeros(len(recording.students), np.int8)
+    chances = as_chances(responses)
     # A model that warns does so in every block, which would bury everything else.
     with warnings.catch_warnings(record=True, action="always") as caught:
         for block in (block for block in recording.blocks if block.task in tasks):
             try:
-                given = answer(block)
-                if isinstance(given, Iterable) and not isinstance(given, str | dict | set):
-                    given = given.tolist() if hasattr(given, "tolist") else list(given)
+                given, likely = map(_as_list, answer(block))
             except (Exception, SystemExit) as error:
                 raise InputError(
                     f"{name} failed on {recording.where(block)}: {_cause(error)}{_line(error)}"
                 ) from error
-            if fault := _fault(given, len(block.questions)):
+            count = len(block.questions)
+            fault = _fault(given, count, labels=(-1,))
+            if fault := fault or (likely is not None and _fault(likely, count, labels=())):
                 raise InputError(
-                    f"{name} gave {fault} on {recording.where(block)}. "
-                    "It must give 1, -1 or None for each question."
+                    f"{name} gave {fault} on {recording.where(block)}. For each question it must "
+                    "give 1, -1, None, or a probability from 0 to 1."
                 )
-            assert isinstance(given, list)
-            responses[block.rows] = [each or 0 for each in given]
-            progress(len(given))
+            own = np.array(given, float).clip(0, 1)
+            responses[block.rows] = np.select([own > 0.5, own <= 0.5], [1, -1], 0)
+            chances[block.rows] = own if likely is None else likely
+            progress(count)
     notes = [
         f"The model gave {counted(len(caught), 'warning')}. The first: {_cause(each.message)}"
         for each in caught[:1]
     ]
-    return Answers(responses, notes)
+    is_sure = np.array_equal(chances, as_chances(responses), equal_nan=True)
+    return Answers(responses, notes, chances=None if is_sure else chances)
 
 
-def _fault(given: object, questions: int) -> str:
+def _as_list(given: Any) -> Any:
+    if isinstance(given, Iterable) and not isinstance(given, str | dict | set):
+        return given.tolist() if hasattr(given, "tolist") else list(given)
+    return given
+
+
+def _fault(given: object, questions: int, labels: tuple[int, ...]) -> str:
+    """Each answer may be None, a probability, or one of `labels`."""
     if not isinstance(given, list):
         return f"{shown(given)}, and no list,"
     if len(given) != questions:
         return f"{counted(len(given), 'answer')} to {counted(questions, 'question')}"
     for each in given:
         is_number = isinstance(each, Real) and not isinstance(each, bool)
-        if each is not None and not (is_number and each in (1, -1)):
+        if each is not None and not (is_number and (each in labels or 0 <= round(each, 9) <= 1)):
             return f"the answer {each.item() if isinstance(each, np.generic) else each!r:.40}"
     return ""
 

@@ -128,14 +128,23 @@ class Recording:
 class Answers:
     """A machine's response in each row of a recording, or 0 where it gave none.
 
-    `notes` are sentences for the user. `details` go into the JSON. A fitted model has `chances`:
-    in each row, the chance of answering 1, from which its response was drawn.
+    `notes` are sentences for the user. `details` go into the JSON. A machine that is not sure of
+    its answers has `chances`: in each row, the chance of answering 1, or NaN for none.
     """
 
     responses: Integers
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     chances: Floats | None = None
+
+    @property
+    def predictions(self) -> Floats:
+        """`chances`, for any machine. Agreement and the comparison of models go by these."""
+        return as_chances(self.responses) if self.chances is None else self.chances
+
+
+def as_chances(responses: Integers) -> Floats:
+    return np.where(responses == 0, np.nan, responses == 1)
 
 
 def record(

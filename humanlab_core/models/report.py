@@ -1,26 +1,30 @@
-"""A replay as text, for a terminal."""
+"""A replay, and a comparison of models, as text, for a terminal."""
 
 from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
-from humanlab_core.models.fitting import COIN
+from humanlab_core.models.comparison import ModelComparison
+from humanlab_core.models.recording import Recording
 from humanlab_core.models.result import Replay
+from humanlab_core.models.verdict import verdict
 from humanlab_core.reporting.results import Results
 from humanlab_core.reporting.text import ALL, WIDTH, aligned, bullets, with_interval
 from humanlab_core.stats.measures import MEASURES
+
+SIMULATED = "SIMULATED DATA: the students' answers are not from real people."
 
 
 def as_text(replay: Replay) -> str:
     parts = [f"The machine “{replay.learner}”, in each student's seat."]
     if replay.people.simulated:
-        parts.insert(0, "SIMULATED DATA: the students' answers are not from real people.")
+        parts.insert(0, SIMULATED)
     if replay.agreement:
         parts += _measures(replay)
     else:
         parts.append("It gave no answer that counts, so there is nothing to measure.")
-    if replay.details.get("fits"):
-        parts += _models(replay.details["fits"], replay.details["comparison"])
+    if fits := [fit for fit in replay.details.get("fits", ()) if fit["model"] == replay.learner]:
+        parts.append(_parameters(fits))
     if replay.notes:
         parts.append(bullets("Notes", replay.notes))
     return "\n\n".join(parts)
@@ -44,9 +48,7 @@ def _measures(replay: Replay) -> Iterator[str]:
         [each.task, with_interval(each.estimate, each.low, each.high, ".2f")]
         for each in replay.agreement
     ]
-    title = "Agreement: the share of its answers that equal the student's. A coin has 0.50.\n"
-    if replay.answers.chances is not None:
-        title += "Its answers are drawn by chance, which lowers this. Judge it by “held out”.\n"
+    title = "Agreement: how often its likelier answer is the student's. A coin has 0.50.\n"
     yield title + aligned(rows, names=1)
 
 
@@ -61,21 +63,27 @@ def _by_task(results: Results, measure: str, sizes: set[int]) -> dict[str, str]:
     }
 
 
-def _models(fits: list[dict[str, Any]], comparisons: list[dict[str, Any]]) -> Iterator[str]:
-    rows = [["task", "model", "attention", "sensitivity", "guessing", "held out"]]
+def _parameters(fits: list[dict[str, Any]]) -> str:
+    numbers = [name for name in fits[0] if name not in ("model", "task", "attention", "held_out")]
+    rows = [["task", "attention", *numbers]]
     for fit in fits:
         attention = ", ".join(f"{name} {share:.2f}" for name, share in fit["attention"].items())
-        numbers = f"{fit['sensitivity']:.1f}", f"{fit['guessing']:.2f}", f"{fit['held_out']:.3f}"
-        rows.append([fit["task"], fit["model"], attention, *numbers])
-    title = (
-        "Both models, fitted to the students. “Held out” is the mean log-likelihood of an answer "
-        f"in draws that the fit did not see: higher is better, and a coin has {COIN:.3f}."
+        rows.append([fit["task"], attention, *(f"{fit[name]:.2f}" for name in numbers)])
+    title = "Fitted to the students. `humanlab models` says whether another model fits better."
+    return f"{title}\n{aligned(rows, names=2)}"
+
+
+def comparison_as_text(comparison: ModelComparison, recording: Recording) -> str:
+    rows = [["task", "model", "log loss", "behind [interval]", "agreement", "answers"]]
+    for row in comparison.rows:
+        behind = with_interval(row.behind, row.low, row.high, ".3f") if row.behind else ""
+        numbers = f"{row.log_loss:.3f}", behind, f"{row.agreement:.2f}", f"{row.answers:,}"
+        rows.append([row.task or ALL, f"{row.model} *" if row.best else row.model, *numbers])
+    key = (
+        f"Log loss is on held-out draws, and lower is better. * marks a clear winner. “{ALL}” is "
+        "the rules together, without random labels."
     )
-    yield f"{fill(title, WIDTH)}\n{aligned(rows, names=3)}"
-    rows = [["task", "better", "exemplar minus prototype", "draws"]]
-    for each in comparisons:
-        lead = with_interval(each["difference"], each["low"], each["high"], "+.3f")
-        rows.append(
-            [each["task"] or ALL, each["better"] or "cannot tell", lead, str(each["units"])]
-        )
-    yield f"Which predicts the held-out draws better?\n{aligned(rows, names=2)}"
+    parts = [SIMULATED] if recording.students.simulated else []
+    sentences = verdict(comparison, {task: task for task in recording.spec.tasks})
+    parts += [fill(" ".join(sentences), WIDTH), aligned(rows, names=2), fill(key, WIDTH)]
+    return "\n\n".join(parts)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from humanlab_core.figures import save_figure
 from humanlab_core.models.recording import Answers, Recording
+from humanlab_core.phrases import counted
 from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats.agreement import agreement_by_task, with_responses
 from humanlab_core.trials.table import Trials
@@ -56,11 +57,18 @@ class Replay:
 
     @property
     def notes(self) -> list[str]:
-        left = (
-            f"Questions left unanswered: {self.unanswered:,} of {len(self.answers.responses):,}. "
-            "The machine's measures rest on the others."
-        )
-        return [left] * bool(self.unanswered) + self.answers.notes
+        notes = []
+        if self.unanswered:
+            notes.append(
+                f"Questions left unanswered: {self.unanswered:,} of "
+                f"{len(self.answers.responses):,}. The machine's measures rest on the others."
+            )
+        if refused := self.details.get("one_label_blocks"):
+            notes.append(
+                f"In {refused:,} of {counted(len(self.recording.blocks), 'block')} the classifier "
+                "refused a sample with one label. Every answer there is that label."
+            )
+        return notes + self.answers.notes
 
     @property
     def details(self) -> dict[str, Any]:
@@ -69,8 +77,8 @@ class Replay:
 
     @cached_property
     def agreement(self) -> list[TaskAgreement]:
-        """For each task, the share of the machine's answers that equal the student's."""
-        found = agreement_by_task(self.recording.students, self.answers.responses)
+        """For each task, how often the machine's likelier answer is the student's."""
+        found = agreement_by_task(self.recording.students, self.answers.predictions)
         return [TaskAgreement(task, *share) for task, share in found.items()]
 
     def as_dict(self) -> dict[str, Any]:
@@ -89,7 +97,7 @@ class Replay:
         """A trials table for `analyse`, with an empty `response` where the machine gave none.
 
         `participant`, `block`, `kind` and `probe` join it to the trials of the export replayed.
-        A fitted model adds `probability`, its chance of answering 1.
+        A model with chances adds `probability`, its chance of answering 1.
         """
         students = self.recording.students
         frame = students.frame.assign(response=self.answers.responses)

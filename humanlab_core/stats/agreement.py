@@ -1,15 +1,13 @@
 """How often a machine's answers equal the students'."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from numpy.typing import ArrayLike
 
-from humanlab_core.arrays import Integers
+from humanlab_core.arrays import Flags, Floats, Integers, Ints
 from humanlab_core.stats.averages import Average, averages
-from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.trials.columns import SCORED
 from humanlab_core.trials.table import Trials
 
@@ -21,38 +19,25 @@ def with_responses(trials: Trials, responses: Integers) -> Trials:
     return table if responses.all() else table.take(responses != 0).without_empty_tasks()
 
 
-def agreement_by_task(students: Trials, responses: Integers) -> dict[str, Average]:
-    """One machine's agreement, over the rows that it answered. The others hold 0."""
-    answered = students.assign(included=students.frame.included & (responses != 0))
-    found = agreeing_shares(answered, {"machine": responses})
-    return {task: average_of(shares.machine) for task, _, shares in found}
+def agrees(chances: ArrayLike, plus: Flags) -> Floats:
+    """Whether the likelier answer is the student's. `chances` are of +1, and a tie counts half.
 
-
-def agreeing_shares(
-    students: Trials, responses: Mapping[str, Integers]
-) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """Each task with answers that count, whether its units are draws or students, and the shares.
-
-    The shares have a row for each unit, and a column for each learner in `responses`.
+    >>> agrees([0.9, 0.6, 0.5], plus=np.array([True, False, True])).tolist()
+    [1.0, 0.0, 0.5]
     """
+    says_plus = np.heaviside(np.round(chances, 9) - 0.5, 0.5)
+    return np.where(plus, says_plus, 1 - says_plus)
+
+
+def units_of_rows(frame: pd.DataFrame) -> Ints:
+    """What a task's answers are averaged over: draws, or students for random labels."""
+    return np.where(frame.kind == "rademacher", frame.participant, frame.draw)
+
+
+def agreement_by_task(students: Trials, chances: Floats) -> dict[str, Average]:
+    """One machine's agreement, over the rows that it answered. The others hold NaN."""
     frame = students.frame
-    counted, given = frame.included & frame.kind.isin(SCORED), frame.response.to_numpy()
-    for task in students.task_names:
-        if len(rows := np.flatnonzero(counted & (frame.task == task))):
-            by_student = frame.kind.iloc[rows[0]] == "rademacher"
-            unit = (frame.participant if by_student else frame.draw).to_numpy()[rows]
-            same = pd.DataFrame({name: own[rows] == given[rows] for name, own in responses.items()})
-            yield task, "student" if by_student else "draw", same.groupby(unit).mean()
-
-
-def average_of(shares: pd.Series) -> Average:
-    return averages(shares, by=np.zeros(len(shares)), over=np.arange(len(shares)))[0]
-
-
-def is_ahead(lead: pd.Series, rivals: int) -> bool:
-    """Whether the mean of the paired differences is clearly above 0."""
-    if len(lead) < FEWEST_UNITS:
-        return False
-    return bool(
-        lead.mean() > stdtrit(len(lead) - 1, 1 - 0.05 / rivals) * lead.std() / len(lead) ** 0.5
-    )
+    rows = (frame.included & frame.kind.isin(SCORED)).to_numpy() & ~np.isnan(chances)
+    same = agrees(chances, frame.response.to_numpy() == 1)
+    found = averages(same[rows], by=frame.task.cat.codes[rows], over=units_of_rows(frame)[rows])
+    return {students.task_names[code]: share for code, share in found.items()}

@@ -8,8 +8,9 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
-  const { xhr } = event.detail;
-  const signedOut = new URL(xhr.responseURL).pathname !== location.pathname;
+  const { xhr, pathInfo } = event.detail;
+  const pathOf = (address) => new URL(address, location).pathname;
+  const signedOut = pathOf(xhr.responseURL) !== pathOf(pathInfo.requestPath);
   // A game or study that is deleted, or closed to this person, is no lost connection.
   if (signedOut || [403, 404].includes(xhr.status)) location.reload();
   // Replacing a button between press and release would swallow the click.

@@ -261,7 +261,6 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
     assert f"The class’s error {1 - right:.0%}" in shown["bound"]
     rules = int(re.search(r"\|H\| = (\d+)", shown["bound"])[1])
     assert f" {math.ceil(math.log(rules / 0.05) / 0.1)} " in shown["price"]
-    assert re.search(r"\d+%", shown["machines"])[0] == f"{right:.0%}"
 
     # The dots' heights, against the axis that the chart draws from 0 to 100%.
     projector.goto("/studies/small/slides/#coin-flips")

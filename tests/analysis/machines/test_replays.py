@@ -151,32 +151,29 @@ def test_a_saved_machine_is_on_the_pages_and_never_among_the_students(
     save_machine(found, name)
     assert version_of(study) != version
     answered, share = len(found.trials), found.agreement[0].estimate
-    assert (
-        f"{name} words_only Answered {answered} of {answered + found.unanswered} questions. "
-        f"no data {share:.2f}"
-    ) in page(client, "machines/")
+    assert re.search(
+        f"{name} words_only – – 0\\.\\d+ {share:.0%}", page(client, "machines/latest/")
+    )
     assert f"the machine learner “{name}”" in page(client, "?machine=<b>Mine</b>+%26+co")
     [slide] = [slide for slide in deck_of(study).slides if slide.key == "machines-2"]
-    [error] = [
-        each for each in found.results.pooled if (each.measure, each.task) == ("error_both", "SWD")
-    ]
     heading, first_rule, second_rule = map(slide_text, slide.body.split("</tr>")[:3])
     assert heading.endswith(f"Machine: {name}")
     assert first_rule.endswith("–")
-    assert second_rule.endswith(f" {1 - error.estimate:.0%}")
-    assert f"{name} 50%." in slide.captions[-1]
+    assert second_rule.endswith("%")
     assert analyse(trials_of(study)) == before
     assert len(read_trials(exported(study, tmp_path))) == answered + found.unanswered
 
 
-def test_students_who_go_on_after_the_replay_count_as_unanswered(make_study, client, sign_in):
+def test_a_saved_machine_is_compared_on_the_answers_that_it_shares(make_study, client, sign_in):
     study = make_study(recall=True, rademacher=[])
     student = sit(study, until="recall")
-    save_machine(replayed(study, "nearest"), "mine")
+    save_machine(replayed(study, "nearest"), "rule")
     move(student, "done")
     sit(study)
     sign_in(study)
-    assert "Answered 1 of 11 questions" in page(client, "machines/")
+    words = page(client, "machines/")
+    assert "rule (saved)" in words
+    assert "the 1 of 2 answers that all its models share" in words
 
 
 @pytest.mark.both_databases
@@ -205,7 +202,7 @@ def test_replies_are_saved_backed_up_and_downloaded(make_study, client, sign_in,
     forget_machine("small", "lm")
     restore_backup(tmp_path / "backup.zip")
     sign_in(study)
-    assert "Answered 0 of 1 question. Download" in page(client, "machines/")
+    assert "prompts and replies" in page(client, "machines/")
     assert page(client, "?machine=lm")
     heading, line = client.get("/studies/small/machines/?replies=lm").text.splitlines()
     assert json.loads(heading)["settings"]["model"] == "m"

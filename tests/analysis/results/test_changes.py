@@ -16,8 +16,8 @@ from questionnaire.studies import editing, revealing
 from tests.support.sitting import move, sit
 
 PAGES = (
-    *("", "?machine=nearest", "findings/", "machines/", "attention/", "descriptions/"),
-    *("guarantees/", "conditions/", "slides/notes/"),
+    *("", "?machine=nearest", "findings/", "attention/", "descriptions/"),
+    *("machines/latest/", "guarantees/", "conditions/", "slides/notes/"),
 )
 
 

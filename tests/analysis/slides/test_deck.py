@@ -101,8 +101,6 @@ def test_a_class_of_machines_scores_as_that_machine_does(make_study):
     study = make_study(rehearsal=True, preset="precise", sizes=[12], rademacher=["RS"])
     simulate(study, 12, "threshold")
     slides = slide_texts(study)
-    people, one_cut, *_ = re.findall(r"\d+%", slides["machines"])
-    assert people == one_cut
     people, one_cut = re.search(
         r"The class (\d+%); A machine (\d+%)", slides["coin-flips"]
     ).groups()

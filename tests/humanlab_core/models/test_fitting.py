@@ -1,13 +1,13 @@
-import math
 from dataclasses import replace
-from random import Random
 
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
 
 from humanlab.replaying import replay_recording
 from humanlab_core.learners.builtin import classify
 from humanlab_core.learners.similarity import similarity_learner
+from humanlab_core.models.fitting import FITTED, built_in_models
 from humanlab_core.models.report import as_text
 from tests.support.similarity import ATTENTION, GUESSING, SENSITIVITY, chance, simulated_class
 
@@ -15,12 +15,12 @@ from tests.support.similarity import ATTENTION, GUESSING, SENSITIVITY, chance, s
 @pytest.mark.parametrize("model", ["exemplar", "prototype"])
 def test_the_comparison_picks_the_true_model_and_recovers_its_parameters(model):
     found = replay_recording(simulated_class(model, draws=150), model)
-    assert [each["better"] for each in found.details["comparison"]] == [model, model]
+    assert [row["model"] for row in found.details["comparison"] if row["best"]] == [model, model]
     [fit] = [each for each in found.details["fits"] if each["model"] == model]
     assert fit["sensitivity"] == pytest.approx(SENSITIVITY, rel=0.2)
     assert list(fit["attention"].values()) == pytest.approx(ATTENTION, abs=0.07)
     assert fit["guessing"] == pytest.approx(GUESSING, abs=0.05)
-    assert f"all   {model}" in as_text(found)
+    assert f"{fit['sensitivity']:.2f}" in as_text(found)
 
 
 @pytest.mark.parametrize("model", ["exemplar", "prototype"])
@@ -51,16 +51,23 @@ def test_a_draws_own_answers_play_no_part_in_predicting_it():
     assert (first[~own] != second[~own]).any()
 
 
-def test_neither_is_named_for_guessers_or_for_a_few_draws():
-    recording = simulated_class("exemplar", draws=30)
-    coins = np.array(Random(0).choices([1, -1], k=len(recording.students)))
-    guessers = replace(recording, students=recording.students.assign(response=coins))
-    found = replay_recording(guessers, "exemplar").details
-    assert found["comparison"][0]["better"] is None
-    assert found["fits"][0]["held_out"] == pytest.approx(math.log(0.5), abs=0.01)
-    one = replay_recording(simulated_class("exemplar", draws=1), "prototype")
-    assert one.unanswered == 0
-    assert [one.details["comparison"][0][key] for key in ("low", "better")] == [None, None]
+def test_agreement_goes_by_the_likelier_answer_whatever_is_drawn():
+    recording = simulated_class("exemplar", draws=10)
+    first, second = (replay_recording(recording, "exemplar", seed) for seed in (0, 1))
+    assert (first.answers.responses != second.answers.responses).any()
+    same = (first.answers.chances > 0.5) == (recording.students.frame.response == 1)
+    assert first.agreement == second.agreement
+    assert first.agreement[0].estimate == pytest.approx(same.mean())
+    noisy, again = (replay_recording(recording, "noisy", seed).agreement for seed in (0, 1))
+    assert noisy == again
+
+
+@pytest.mark.parametrize("name", FITTED)
+def test_each_model_gives_the_slopes_of_its_evidence(name):
+    model = built_in_models(simulated_class("exemplar", draws=3), "SWD")[name]
+    at = model.starts[0] + np.random.default_rng(0).normal(0, 0.3, len(model.limits))
+    slopes = approx_fprime(at, lambda each: model.evidence(each)[0])
+    assert model.evidence(at)[1] == pytest.approx(slopes.T, abs=1e-5)
 
 
 def test_answers_that_do_not_count_are_not_fitted():

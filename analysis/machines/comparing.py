@@ -1,0 +1,66 @@
+"""A study's comparison of models, for its page and its slide. The last one is kept."""
+
+from django.db.models import Count, Q
+
+from analysis.machines.replays import record_study, saved_predictions
+from analysis.models import LastComparison
+from analysis.results.changes import digest, version_of
+from analysis.results.shown import counted_blocks, students_counted
+from humanlab_core import __version__
+from humanlab_core.models.comparison import ModelComparison, Row, compare
+from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
+from questionnaire.models import Study
+from questionnaire.sql.snapshot import snapshot
+
+# Fitting costs far more than counting, so a larger study is judged by its first draws.
+MOST_QUESTIONS = 60_000
+DRAW = "participant__seat__draw"
+
+Versioned = tuple[str, ModelComparison]
+
+
+def comparison_version(study: Study) -> str:
+    return digest(__version__, version_of(study, only_what_counts=True))
+
+
+def last_comparison(study: Study) -> Versioned | None:
+    """It may be out of date."""
+    last = LastComparison.objects.filter(study=study).first()
+    if last is None:
+        return None
+    return last.version, ModelComparison([Row(**row) for row in last.rows], last.notes)
+
+
+def current_comparison(study: Study) -> Versioned:
+    with snapshot():
+        version, last = comparison_version(study), last_comparison(study)
+        return last if last and last[0] == version else (version, _worked_out(study))
+
+
+def update_comparison(study: Study) -> Versioned:
+    """The current one, which becomes the last."""
+    version, comparison = current_comparison(study)
+    # A mean over so few would keep a trace of one who withdraws, and is quick to work out.
+    if students_counted(study) < FEWEST_IN_A_CLASS:
+        LastComparison.objects.filter(study=study).delete()
+    else:
+        fields = {"version": version, "rows": comparison.as_dicts(), "notes": comparison.notes}
+        LastComparison.objects.update_or_create(study=study, defaults=fields)
+    return version, comparison
+
+
+def _worked_out(study: Study) -> ModelComparison:
+    draws = list(counted_blocks(study).values_list(DRAW).annotate(Count("pk")).order_by(DRAW))
+    if not draws:
+        return ModelComparison()
+    questions_a_draw = max(blocks for _, blocks in draws) * max(
+        study.spec.probes, *study.spec.sizes
+    )
+    used, notes = draws[: max(1, MOST_QUESTIONS // questions_a_draw)], []
+    if len(used) < len(draws):
+        notes.append(
+            f"This rests on the first {len(used):,} of {len(draws):,} draws. "
+            f"The command “humanlab models {study.slug}” uses them all."
+        )
+    recording = record_study(study, None, among=Q(**{f"{DRAW}__lte": used[-1][0]}))
+    return compare(recording, saved_predictions(recording), notes)
