@@ -1,7 +1,8 @@
 """Every screen that a student of a study can meet, in chapters for the ethics pack."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count, groupby
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def sections(study: Study, carrier: str) -> Iterator[tuple[str, list[Page]]]:
     for block, screens in groupby(middle, key=lambda screen: screen.block):
         assert block
         title = f"Part {block.position + 1}: {spec.used_tasks[block.task].title}"
-        yield title, [step_page(screen) for screen in screens]
+        yield title, step_pages(screens)
 
     seen = {screen.block.task for screen in middle if screen.block}
     others = [
@@ -66,13 +67,23 @@ def sections(study: Study, carrier: str) -> Iterator[tuple[str, list[Page]]]:
     ]
     if others:
         title = spec.used_tasks[spec.rademacher[0]].title
-        yield f"The other side’s last part: {title}", [step_page(screen) for screen in others]
+        yield f"The other side’s last part: {title}", step_pages(others)
     for name in spec.condition_names[1:]:
         in_it = preview_screens(study, "full", n, condition=name)
         start = in_it[: 1 + max(s.index for s in in_it if s.step.block == 0)]
-        yield f"The condition “{name}”: to the end of part 1", [step_page(s) for s in start]
+        yield f"The condition “{name}”: to the end of part 1", step_pages(start)
     other_pages = (other_page(spec, name) for name in ("withdrawn", "code", "closed", "unknown"))
     yield "After, and at any time", [*after, *other_pages]
+
+
+def step_pages(screens: Iterable[Screen]) -> list[Page]:
+    """Of training with feedback, the first example, and its feedback after each guess."""
+    pages = []
+    for screen in screens:
+        pages.append(step_page(screen))
+        for guess in (1, -1) if screen.step.kind == "train" else ():
+            pages.append(("Feedback", step_page(replace(screen, turn=1, guess=guess))[1]))
+    return pages
 
 
 def step_page(screen: Screen) -> Page:

@@ -60,9 +60,11 @@ def pausing_for_real_students(study: Study) -> Iterator[None]:
 
 
 def answer_all(student: Student, position: Position) -> None:
-    for _ in range(student.steps_taken(len(position.timeline) - 1)):
+    last_step = student.steps_taken(len(position.timeline) - 1)
+    now = position.participant.step_started_at
+    while position.participant.step < last_step:
         seconds = seconds_taken(student, position)
-        now = position.participant.step_started_at + timedelta(seconds=seconds)
+        now += timedelta(seconds=seconds)
         kind, scene = position.step.plugin, position.scene
         answer = kind.read(scene, kind.simulate(scene, student)).answer
         if position.starts_the_clock:
@@ -77,7 +79,7 @@ def seconds_taken(student: Student, position: Position) -> float:
     seconds = student.seconds(sequence.assumed_seconds(spec, seat.side, position.step, n))
     if position.step.on_the_clock:
         return min(seconds, spec.study_seconds) if spec.finish_early else spec.study_seconds
-    return seconds
+    return seconds / position.step.plugin.turns(position.scene)
 
 
 def viewing(student: Student, position: Position, seconds: float) -> PageReport:

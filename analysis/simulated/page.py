@@ -21,6 +21,7 @@ class Page(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__()
         self.step: str | None = None
+        self.round: str | None = None  # in training with feedback
         self.examples: list[tuple[str, str]] = []
         self.hidden: dict[str, str] = {}
         self.sums: list[tuple[int, int]] = []
@@ -35,6 +36,8 @@ class Page(HTMLParser):
             self.step = marks.get("data-step")
         elif "data-category" in marks:
             self.examples.append((marks["data-item"], marks["data-category"]))
+        elif "data-round" in marks:
+            self.round = marks["data-round"]
         elif tag == "form":
             self._in_form = marks.get("id") == "step"
         elif tag == "fieldset":

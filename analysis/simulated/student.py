@@ -8,7 +8,7 @@ from humanlab_core.design.blocks import BlockPlan
 from humanlab_core.design.draws import Labelled
 from humanlab_core.design.materials import Materials
 from humanlab_core.learners.batch import Batch, random_traits
-from humanlab_core.learners.builtin import Learner, classify, noisy
+from humanlab_core.learners.builtin import Learner, classify, guesser, noisy, oracle
 from humanlab_core.learners.forgetful import forgetful
 
 SLOWEST = 1.5  # times the assumed pace
@@ -53,7 +53,10 @@ class Student:
             truth=sign * np.array([questions["labels"]], int),
             traits=self.traits,
         )
-        answers = classify(self.learner, batch, self.rng)[0]
+        if examples:
+            answers = classify(self.learner, batch, self.rng)[0]
+        else:  # before the first feedback
+            answers = (oracle if self.learner is oracle else guesser)(batch, self.rng)[0]
         return [first if answer == 1 else second for answer in answers]
 
     def confidence(self) -> int:

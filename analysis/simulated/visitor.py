@@ -17,8 +17,9 @@ from humanlab_core.design.timeline import after_the_blocks, seats_of_a_draw
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import oracle
 from humanlab_core.loopback import is_loopback
-from humanlab_core.steps.kind import Scene
-from humanlab_core.steps.sequence import steps
+from humanlab_core.steps.kind import Form, Scene
+from humanlab_core.steps.sequence import Step, steps
+from humanlab_core.steps.train import GUESS_INPUT
 from questionnaire.steps import progress
 
 TIMEOUT_SECONDS = 60
@@ -31,7 +32,7 @@ class Visitor:
         self.student, self.spec, self.address = student, spec, address
         direct = is_loopback(urlsplit(address).hostname or "")
         self.opener = build_opener(ProxyHandler({} if direct else None))
-        self.studied: Page | None = None
+        self.studied: list[tuple[str, str]] = []
         self.clock_ends = 0.0
         self.request(None)
         self.request(self.page.hidden)
@@ -39,11 +40,15 @@ class Visitor:
             self.spec = self.stored_position().spec
         # Both sides go through the same kinds of step.
         self.timeline = steps(self.spec, seats_of_a_draw(spec)[0][0])
-        self.steps_left = student.steps_taken(len(self.timeline) - 1)
+        self.last_step = student.steps_taken(len(self.timeline) - 1)
 
     @property
     def token(self) -> str:
         return self.address.rpartition("/")[2]
+
+    @property
+    def steps_left(self) -> int:
+        return self.last_step - int(self.page.hidden.get("step", self.last_step))
 
     def request(self, form: dict[str, str] | None) -> None:
         data = None if form is None else urlencode(form).encode()
@@ -66,20 +71,26 @@ class Visitor:
     def go_until_a_clock_starts(self) -> None:
         while self.steps_left:
             step = self.timeline[int(self.page.hidden["step"])]
-            scene = Scene(self.spec, None if step.block is None else self.block(step.block))
-            self.request({**self.page.hidden, **step.plugin.simulate(scene, self.student)})
-            self.steps_left -= 1
-            if self.page.examples:
-                self.studied = self.page
-                if not self.spec.finish_early:
-                    self.clock_ends = time.monotonic() + self.spec.study_seconds
-                    return
+            self.request({**self.page.hidden, **self.filled_in(step)})
+            if self.page.step in ("ready", "study"):
+                self.studied = self.page.examples
+            elif self.page.round == "1":
+                self.studied += self.page.examples
+            if self.page.step == "study" and not self.spec.finish_early:
+                self.clock_ends = time.monotonic() + self.spec.study_seconds
+                return
 
-    def block(self, position: int) -> BlockPlan:
+    def filled_in(self, step: Step) -> Form:
         """No page gives the right answers away, so the oracle has to ask the database."""
-        if self.student.learner is not oracle:
-            return self.block_as_seen(position)
-        return self.stored_position().scene.block
+        if step.block is None:
+            return step.plugin.simulate(Scene(self.spec), self.student)
+        if self.student.learner is oracle:
+            return step.plugin.simulate(self.stored_position().scene, self.student)
+        block = self.block_as_seen(step.block)
+        if step.kind == "train":  # its own `simulate` needs the rounds, which no page gives
+            is_asked = self.page.step == "train"
+            return {GUESS_INPUT: self.student.sort(block, block.questions)[0]} if is_asked else {}
+        return step.plugin.simulate(Scene(self.spec, block), self.student)
 
     def stored_position(self) -> progress.Position:
         position = progress.locate(self.token)
@@ -88,7 +99,7 @@ class Visitor:
 
     def block_as_seen(self, position: int) -> BlockPlan:
         """As far as the pages tell: the examples that were studied, and what this page asks."""
-        examples = self.studied.examples if self.studied else []
+        examples = self.studied
         asked = [choice for choice in self.page.choices.values() if choice.item]
         first, second = asked[0].values if asked else ("", "")
         items = [item_name(shown) for shown, _ in examples]
@@ -97,7 +108,7 @@ class Visitor:
         return BlockPlan(
             position=position,
             kind="",
-            task=self.task_with(items),
+            task=self.task_with(items + questions["items"]),
             side="",
             display="",
             positive_name=first,

@@ -52,8 +52,13 @@ def in_a_block(spec: Spec, slot: Slot) -> Names:
     recall = ("recall",) if spec.recall and slot.kind == "stability" else ()
     filler = ("filler",) if spec.filler_questions else ()
     describe = ("describe",) if spec.describe_random_labels or slot.kind == "stability" else ()
-    examples = ("examples",) if is_for_screen_reader(spec) else ("ready", "study")
-    return (*examples, *filler, "classify", *recall, *describe)
+    return (*with_the_examples(spec), *filler, "classify", *recall, *describe)
+
+
+def with_the_examples(spec: Spec) -> Names:
+    if spec.gives_feedback:
+        return ("ready", "train")
+    return ("examples",) if is_for_screen_reader(spec) else ("ready", "study")
 
 
 def after_the_blocks(spec: Spec) -> Names:

@@ -19,11 +19,13 @@ Form = Mapping[str, str]  # what was typed or ticked, by the input's name
 
 @dataclass(frozen=True)
 class Scene:
-    """What a step is about. `plan` is None outside the blocks."""
+    """What a page is about. `plan` is None outside the blocks."""
 
     spec: Spec
     plan: BlockPlan | None = None
     picture_folder: str = ""
+    turn: int = 0  # which page of the step
+    guess: int | None = None  # on a page of feedback
 
     @property
     def block(self) -> BlockPlan:
@@ -84,11 +86,20 @@ class Kind(ABC):
 
     title: str  # in the Room, the preview and the ethics pack
     columns: tuple[str, ...] = ()
-    on_the_clock = False  # shows the block's examples, until the study time is up
+    shows_examples = False
+    on_the_clock = False  # ends when the study time is up
 
     @abstractmethod
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:
         """How long the step is assumed to take, with `n` examples in the block at `slot`."""
+
+    def turns(self, scene: Scene) -> int:
+        """How many pages the step has. Each is shown, read and simulated by itself."""
+        return 1
+
+    def carries_next_turn(self, scene: Scene) -> bool:
+        """Whether this page takes no answer, and a script may go on from it without a request."""
+        return False
 
     def page(self, scene: Scene, reading: Reading) -> Context:
         """What the template needs. `reading` holds a refused form, to be shown again."""

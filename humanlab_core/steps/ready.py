@@ -1,4 +1,4 @@
-"""The pause in which the pictures load, and from which the student starts the clock."""
+"""The pause in which the pictures load, and from which the student starts on the examples."""
 
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import Slot

@@ -8,7 +8,8 @@ from humanlab_core.steps.kind import Context, Kind, Reading, Scene, as_shown
 
 class Study(Kind):
     title = "Examples"
-    columns = ("study_seconds",)
+    columns: tuple[str, ...] = ("study_seconds",)
+    shows_examples = True
     on_the_clock = True
 
     def seconds(self, spec: Spec, slot: Slot | None, n: float) -> float:

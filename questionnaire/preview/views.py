@@ -17,7 +17,7 @@ from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.spec_parsing import CHECKS, SpecError
 from humanlab_core.design.timeline import SIDES
 from humanlab_core.errors import InputError
-from humanlab_core.steps.kind import Form, Reading, Scene
+from humanlab_core.steps.kind import Form
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.builder import inputs
 from questionnaire.models import Study
@@ -88,10 +88,20 @@ def parts(form: PreviewForm) -> list[tuple[str, list[tuple[str, str]]]]:
     return found
 
 
-def read(screen: Screen, typed: Form) -> Reading:
-    """As a student's form is read. A preview may skip any page, but a wrong answer is explained."""
-    plan = screen.block.plan if screen.block else None
-    return screen.step.plugin.read(Scene(screen.spec.in_condition(screen.condition), plan), typed)
+def within_the_step(screen: Screen, typed: Form) -> Screen | None:
+    """What follows the form, unless it is the next step.
+
+    A preview may skip any page, but a wrong answer is explained.
+    """
+    kind = screen.step.plugin
+    turns = {str(turn): turn for turn in range(kind.turns(screen.scene))}
+    screen = replace(screen, turn=turns.get(typed.get("turn", ""), 0))
+    reading = kind.read(screen.scene, typed)
+    if reading.was_wrong:
+        return replace(screen, reading=reading)
+    if screen.turn + 1 < len(turns):
+        return replace(screen, turn=screen.turn + 1, guess=reading.answer.get("response"))
+    return None
 
 
 @csrf_exempt  # as the students' forms are; a POST here changes nothing
@@ -104,14 +114,15 @@ def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
     screens, way_out = form.screens(), form.address("preview")
     if page > len(screens):
         return redirect(way_out)
-    context: dict[str, Any] = {"preview": {"exit": way_out}}
+    next_page = form.address("preview_step", page + 1)
+    context: dict[str, Any] = {"preview": {"exit": way_out, "next": next_page}}
     if "decline" in request.POST:
         spec = replace(study.spec, decline_url=study.spec.decline_url and way_out)
         return HttpResponse(render_student_page("declined", spec, context))
     if request.method == "POST":
-        if page == 0 or not (reading := read(screens[page - 1], request.POST.dict())).was_wrong:
-            return redirect(form.address("preview_step", page + 1))
-        screens[page - 1] = replace(screens[page - 1], reading=reading)
+        if page == 0 or not (follows := within_the_step(screens[page - 1], request.POST.dict())):
+            return redirect(next_page)
+        screens[page - 1] = follows
     if page == 0:
         context["consent"] = study.consent
         context["about_carrier"] = consent_paragraph(settings.SHARE, study.spec.language)

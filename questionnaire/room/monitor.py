@@ -5,8 +5,10 @@ Each count is one query, however many students there are.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.db import transaction
@@ -98,9 +100,11 @@ def timelines(study: Study) -> dict[tuple[str, str], Sequence[Step]]:
 
 def every_step(study: Study) -> Sequence[Step]:
     """Each step that anyone meets, in order."""
-    most_sums = max(spec.filler_questions for spec in study.spec.by_condition.values())
-    spec = replace(study.spec, filler_questions=most_sums)
-    return max((steps(spec, side) for side, _place in seats_of_a_draw(spec)), key=len)
+    order: TopologicalSorter[Step] = TopologicalSorter()
+    for timeline in timelines(study).values():
+        for earlier, later in pairwise(timeline):
+            order.add(later, earlier)
+    return list(order.static_order())
 
 
 def as_shown(timeline: Sequence[Step], index: int, clock_ran_out: bool) -> Step:

@@ -76,4 +76,4 @@ def digests_of(study: Study, student: Participant, *, test_run: bool) -> Iterato
 
 def has_seen_examples(student: Participant) -> bool:
     so_far = steps(student.spec, student.seat.side)[: student.step + 1]
-    return any(step.on_the_clock for step in so_far)
+    return any(step.plugin.shows_examples for step in so_far)

@@ -10,10 +10,12 @@ from humanlab_core.steps.page_times import as_seconds
 class PageReport:
     """None is not known, as everything is for a plain form.
 
-    All but `step_seconds` are running totals for the block, so a repeated request counts once.
+    From `hidden_seconds` on, they are totals for the block, so a repeated request counts once.
     """
 
     step_seconds: float | None = None
+    guess_seconds: float | None = None  # with the example in view, in training with feedback
+    feedback_delay: float | None = None  # from the guess before that to its feedback
     hidden_seconds: float | None = None  # with the page out of view
     study_hidden_seconds: float | None = None  # the part of that with the clock running
     study_seen_seconds: float | None = None  # with the examples in view

@@ -1,8 +1,8 @@
 """The current step, its deadline, and recording an answer."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
@@ -11,14 +11,15 @@ from django.db import connection
 
 from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.spec import Spec
-from humanlab_core.steps.kind import Scene
+from humanlab_core.steps.kind import Form, Scene
+from humanlab_core.steps.page_times import fit_into
 from humanlab_core.steps.sequence import Step, steps
 from questionnaire.models import Block, Draw, Participant
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
 from questionnaire.seating.screen_reader import materials_for
 from questionnaire.sql.rows import first_value
-from questionnaire.steps import lookup, study_time
+from questionnaire.steps import guesses, lookup, study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
 
@@ -27,11 +28,14 @@ CLOCK_SKEW_SECONDS = 10
 # The block's mark that each kind of step sets when it is answered after the reveal.
 LATE_MARKS = {"classify": "late", "recall": "recall_late", "describe": "description_late"}
 
-# Every step runs this, so it is written out. See `questionnaire.sql.rows`.
+# Every page runs one of these, so they are written out. See `questionnaire.sql.rows`.
 MOVE_ON = """
     UPDATE questionnaire_participant
-    SET step = step + 1, step_started_at = %s, silent_since = %s, draft = NULL
-    WHERE id = %s AND step = %s AND seat_id = %s AND holds_seat = %s AND late = %s
+    SET step = step + 1, turn = 0, step_started_at = %s, silent_since = %s, draft = NULL
+"""
+NEXT_TURN = "UPDATE questionnaire_participant SET turn = %s, silent_since = %s"
+IF_AS_READ = """
+    WHERE id = %s AND step = %s AND turn = %s AND seat_id = %s AND holds_seat = %s AND late = %s
     RETURNING id
 """
 
@@ -42,6 +46,12 @@ class Position:
 
     participant: Participant
     block: Block | None  # None on a step outside the blocks
+    turns_ahead: int = 0  # of the stored turn; see `as_on_the_page`
+    guess: int | None = None  # if this request stored one
+
+    @property
+    def turn(self) -> int:
+        return self.participant.turn + self.turns_ahead
 
     @cached_property
     def spec(self) -> Spec:
@@ -57,7 +67,14 @@ class Position:
 
     @cached_property
     def scene(self) -> Scene:
-        return Scene(self.spec, self.block.plan if self.block else None)
+        return Scene(self.spec, self.block.plan if self.block else None, turn=self.turn)
+
+    def as_on_the_page(self, typed: Form) -> "Position":
+        """A script shows a turn that came with the one before, and says so only by its answer."""
+        is_next = typed.get("turn") == str(self.turn + 1)
+        if is_next and typed.get("step") == str(self.participant.step):
+            return replace(self, turns_ahead=int(self.step.plugin.carries_next_turn(self.scene)))
+        return self
 
     @property
     def on_last_page(self) -> bool:
@@ -111,7 +128,7 @@ def submit(
     report: PageReport = NO_REPORT,
     by_its_page: bool = True,
 ) -> Position:
-    """Store `answer`, as the step's kind has read it, and move one step on.
+    """Store `answer`, as the step's kind has read it, and move one page on.
 
     Gives the next position, and uses up this one. A study clock that is still running holds the
     student where they are, unless the design lets them leave early. One that has run out is
@@ -123,6 +140,8 @@ def submit(
     held = step.on_the_clock and not (position.spec.finish_early or position.clock_ran_out(now))
     if held or position.on_last_page:
         return position
+    if position.turn + 1 < step.plugin.turns(position.scene):
+        return save_turn(position, answer.get("response"), now, report)
     ended_at = min(now, position.deadline) if step.on_the_clock else now
     seconds = seconds_taken(position, ended_at, report)
     answer = step.plugin.to_store(answer, seconds)
@@ -135,7 +154,29 @@ def submit(
     # A sum that comes after the reveal must not exclude the answers that came before it.
     if not position.participant.late and (wrong := step.plugin.wrong_sums(position.scene, answer)):
         changes |= judge_sums(position, wrong)
-    return save_step(position, ended_at, changes, values)
+    return save_step(position, ended_at, changes, values, report)
+
+
+def save_turn(position: Position, guess: int | None, now: datetime, report: PageReport) -> Position:
+    """Move the student on within their step, with any `guess`, all or nothing."""
+    student, block, turn = position.participant, position.block, position.turn
+    seconds = seconds_to_guess(position, now, report)
+    with short_transaction(), reseating(position, {}):
+        update_as_read(student, NEXT_TURN, turn + 1, connection.ops.adapt_datetimefield_value(now))
+        if block:
+            guesses.save_delay(block, student.turn, report.feedback_delay)
+        if block and guess:
+            guesses.save(block, turn, guess, seconds, late=student.late)
+    student.turn, student.silent_since = turn + 1, now
+    return Position(student, block, guess=guess)
+
+
+def seconds_to_guess(position: Position, now: datetime, report: PageReport) -> float | None:
+    """By the page, if there was that much time. For a plain form, since the page was sent."""
+    passed = (now - position.participant.silent_since).total_seconds()
+    if report == NO_REPORT and not position.turns_ahead:
+        return round(passed, 3) if passed >= 0 else None
+    return report.guess_seconds if fit_into([report.guess_seconds], passed) else None
 
 
 def seconds_taken(position: Position, ended_at: datetime, report: PageReport) -> float | None:
@@ -172,7 +213,9 @@ def judge_sums(position: Position, newly_wrong: int) -> Changes:
     return {"wrong_sums": wrong}
 
 
-def save_step(position: Position, now: datetime, changes: Changes, values: Changes) -> Position:
+def save_step(
+    position: Position, now: datetime, changes: Changes, values: Changes, report: PageReport
+) -> Position:
     """Move the student on, with their `changes` and the step's `values`, all or nothing."""
     participant, block, step = position.participant, position.block, position.step
     columns = step.plugin.columns + (study_time.COLUMNS if block else ())
@@ -181,21 +224,18 @@ def save_step(position: Position, now: datetime, changes: Changes, values: Chang
         in_columns[LATE_MARKS[step.kind]] = True
     if block is None:
         changes |= in_columns
-    answered = participant.step
+    answered, last_turn = participant.step, participant.turn
     next_place = position.timeline[answered + 1].block
     next_block = block if next_place == step.block else None
     if next_place is not None and next_block is None:
         next_block = new_block(participant, next_place)
 
-    # A clock runs out unattended, so leaving its step is no sign that the student is back.
-    returned = not (participant.holds_seat or participant.excluded or step.on_the_clock)
-    newly_excluded = changes.get("excluded") and not participant.excluded
-    reseating = allocation.reseating(participant) if returned or newly_excluded else nullcontext()
-    with short_transaction(), reseating:
+    with short_transaction(), reseating(position, changes):
         move_on(position, now)
         update(participant, changes)
         if block:
             update(block, in_columns)
+            guesses.save_delay(block, last_turn, report.feedback_delay)
         if values:
             participant.step_records.create(step=answered, kind=step.kind, values=values)
         if next_block and next_block is not block:
@@ -203,19 +243,32 @@ def save_step(position: Position, now: datetime, changes: Changes, values: Chang
     return Position(participant, next_block)
 
 
+def reseating(position: Position, changes: Changes) -> AbstractContextManager[object]:
+    """Changes the seating only for a student who has come back, or whom `changes` exclude."""
+    student = position.participant
+    # A clock runs out unattended, so leaving its step is no sign that the student is back.
+    returned = not (student.holds_seat or student.excluded or position.step.on_the_clock)
+    newly_excluded = changes.get("excluded") and not student.excluded
+    return allocation.reseating(student) if returned or newly_excluded else nullcontext()
+
+
 def move_on(position: Position, now: datetime) -> None:
+    student = position.participant
+    clock = timedelta(seconds=position.spec.study_seconds if position.starts_the_clock else 0)
+    times = map(connection.ops.adapt_datetimefield_value, (now, now + clock))
+    update_as_read(student, MOVE_ON, *times)
+    student.step, student.turn = student.step + 1, 0
+    student.step_started_at, student.silent_since, student.draft = now, now + clock, None
+
+
+def update_as_read(student: Participant, statement: str, *values: str | int | None) -> None:
     """The first answer stands, since only the first request finds the row as it was read.
 
     Any other raises `Overtaken`. The row stays locked until the transaction ends.
     """
-    student = position.participant
-    clock = timedelta(seconds=position.spec.study_seconds if position.starts_the_clock else 0)
-    times = map(connection.ops.adapt_datetimefield_value, (now, now + clock))
-    as_read = student.pk, student.step, student.seat_id, student.holds_seat, student.late
-    if not first_value(MOVE_ON, *times, *as_read):
+    place = student.step, student.turn, student.seat_id, student.holds_seat, student.late
+    if not first_value(statement + IF_AS_READ, *values, student.pk, *place):
         raise Overtaken
-    student.step += 1
-    student.step_started_at, student.silent_since, student.draft = now, now + clock, None
 
 
 def amend_block(position: Position, changes: Changes) -> None:

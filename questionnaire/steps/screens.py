@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -27,7 +28,7 @@ UNSET = dict.fromkeys(
 
 @dataclass(frozen=True)
 class Screen:
-    """One step of one student's questionnaire."""
+    """One page of one student's questionnaire."""
 
     spec: Spec
     seat_side: str
@@ -36,10 +37,17 @@ class Screen:
     seconds_left: float = 0
     reading: Reading = field(default_factory=Reading)
     condition: str = ""
+    turn: int = 0
+    guess: int | None = None
 
     @property
     def step(self) -> Step:
         return steps(self.spec.in_condition(self.condition), self.seat_side)[self.index]
+
+    @cached_property
+    def scene(self) -> Scene:
+        spec, plan = self.spec.in_condition(self.condition), self.block and self.block.plan
+        return Scene(spec, plan, picture_address(""), self.turn, self.guess)
 
 
 def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
@@ -53,10 +61,9 @@ def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
 
 def render_screen(screen: Screen, context: Context) -> str:
     """`context` adds what depends on the person: `address`, `code`, or `preview`."""
-    spec, index, reading = screen.spec.in_condition(screen.condition), screen.index, screen.reading
+    spec, plan, index, reading = screen.scene.spec, screen.scene.plan, screen.index, screen.reading
     timeline = steps(spec, screen.seat_side)
     step, is_last = timeline[index], index == len(timeline) - 1
-    plan = screen.block.plan if screen.block else None
     shared: Context = {
         "index": str(index),
         "last_index": str(len(timeline) - 1),
@@ -75,7 +82,7 @@ def render_screen(screen: Screen, context: Context) -> str:
     if is_last:
         shared |= {"debrief": debrief_text(screen.spec), "retention_days": spec.retention_days}
         shared["credit"] = spec.recruiter == "course"  # a blank form, unless `context` has theirs
-    own = step.plugin.page(Scene(spec, plan, picture_address("")), reading)
+    own = step.plugin.page(screen.scene, reading)
     return render_student_page(step.kind, spec, shared | own | context)
 
 

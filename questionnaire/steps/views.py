@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from humanlab_core.steps.kind import Form, Reading
+from humanlab_core.steps.train import is_feedback
 from questionnaire.models import Participant
 from questionnaire.seating import browser, credit, recruiters
-from questionnaire.steps import drafts, own_result, page_timer, progress, stale_forms
+from questionnaire.steps import drafts, guesses, own_result, page_timer, progress, stale_forms
 from questionnaire.steps.missed_examples import note_closing, note_missed_examples
 from questionnaire.steps.own_result import ResultsOf
 from questionnaire.steps.page_report import read_report
@@ -25,13 +26,14 @@ from questionnaire.steps.student_pages import (
 from questionnaire.studies.editing import close_if_due
 
 NOT_SAVED = "not-saved"  # in the address, to carry a notice through a plain form's redirect
+SEEN = "seen"  # in the address to which a page of feedback goes on, with no script
 
 
 @student_view
 def step(request: HttpRequest, token: str, results_of: ResultsOf) -> HttpResponse:
     while True:
         try:
-            position = progress.locate(token)
+            position = progress.locate(token).as_on_the_page(request.POST.dict())
             # Read second, or a step that has only just begun would seem to lie in the future.
             return respond(request, position, timezone.now(), results_of)
         except ObjectDoesNotExist:
@@ -54,8 +56,13 @@ def respond(
         return HttpResponse(status=204)
     if not (participant.study.takes_answers or position.on_last_page):
         return closed(request, position, now)
-    not_saved = stale_forms.differs_from_stored(position, typed)
+    if request.method == "GET" and SEEN in request.GET:
+        if is_feedback(position.turn) and request.GET[SEEN] == page_reached(participant):
+            progress.submit(position, {}, now=now)
+        return onwards(participant)
+    not_saved = False
     if not answers(request, position):
+        not_saved = stale_forms.differs_from_stored(position, typed)
         note_missed_examples(request, position, now)
         if position.clock_ran_out(now):
             by_its_page = page_timer.has_fired(request, position)
@@ -118,13 +125,20 @@ def closed(request: HttpRequest, position: Position, now: datetime) -> HttpRespo
 def onwards(participant: Participant, query: str = "") -> HttpResponse:
     """Chrome keeps even `no-store` pages for the Back button, until a cookie changes."""
     response = see_other(participant.path + query)
-    response.set_cookie("step", str(participant.step), path="/s/", httponly=True, samesite="Lax")
+    response.set_cookie(
+        "step", page_reached(participant), path="/s/", httponly=True, samesite="Lax"
+    )
     return response
 
 
+def page_reached(participant: Participant) -> str:
+    return f"{participant.step}-{participant.turn}"
+
+
 def answers(request: HttpRequest, position: Position) -> bool:
-    """False for a form from any other step: there the first answer stands."""
-    return request.POST.get("step") == str(position.participant.step)
+    """False for a form from any other page: there the first answer stands."""
+    sent = request.POST.get("step"), request.POST.get("turn", "0")
+    return sent == (str(position.participant.step), str(position.turn))
 
 
 def show(
@@ -139,6 +153,9 @@ def show(
     context |= {"wrong_tries": str(participant.wrong_tries), "main_only": sent_by_script(request)}
     if not position.on_last_page:
         context |= own_result.while_answering(participant)
+    guess = position.guess
+    if position.block and is_feedback(position.turn) and not guess:
+        guess = guesses.response_at(position.block, position.turn)
     screen = Screen(
         participant.design,
         participant.seat.side,
@@ -147,6 +164,8 @@ def show(
         seconds_left=min(spec.study_seconds, (position.deadline - now).total_seconds()),
         reading=reading or Reading(participant.draft or {}),
         condition=participant.seat.condition,
+        turn=position.turn,
+        guess=guess,
     )
     if position.step.on_the_clock:
         return page_timer.with_timer(screen, context)

@@ -4,7 +4,7 @@
 // Its parts, in student/, are plain scripts that share one scope, since an import's address would
 // lack the version that lets browsers keep a file. They only define things. If one is missing,
 // the next line throws, and the page stays a plain form.
-void [remember, keepAwake, awaitPictures, startClock, askInTurn];
+void [remember, keepAwake, awaitPictures, startClock, askInTurn, askForGuess];
 
 const PATIENCE_MS = 2500; // before telling the student that we are waiting
 const GIVE_UP_MS = 20000; // on one attempt, before the next
@@ -96,7 +96,7 @@ function replacePage(main) {
   sending = countQuestionTime = document.onkeydown = null;
   query("main").replaceWith(main);
   scrollTo(0, 0);
-  const start = query("main [aria-invalid]") ?? query("h1");
+  const start = query("main [aria-invalid], #verdict") ?? query("h1");
   if (start.matches("h1")) start.tabIndex = -1;
   start.focus();
   setUp();
@@ -162,20 +162,37 @@ function setUp() {
   const waiting = query("[data-reveal-address]");
   if (step === "closed") awaitOpening();
   else if (waiting) awaitReveal(waiting.dataset.revealAddress);
-  else if (query("#step")) setUpForm(query("#step"), part);
+  else if (query("#step")) setUpStep(query("#step"), part);
 }
 
-function setUpForm(form, part) {
+function pageOf({ elements: { step, turn, consent } }) {
+  return `${location.pathname}${location.search} ${step?.value} ${turn?.value} ${consent?.value}`;
+}
+
+function setUpStep(form, part) {
   const block = `${location.pathname} ${part}`;
   if (memory.block !== block || inPreview()) {
     remember({ block, hidden: 0, studyHidden: 0, seen: null, left: null, pictureSize: null });
   }
-  const step = `${location.pathname}${location.search} ${form.elements.step?.value} ${form.elements.consent?.value}`;
+  if (document.images.length && !startsClock(form)) holdPictureSize();
+  if (query("[data-brisk] #verdict")) goOnFromFeedback(form);
+  else setUpForm(form);
+}
+
+async function goOnFromFeedback(form) {
+  const wasShownNow = await giveFeedback(form, pageOf(form));
+  const wasLast = Boolean(query("#verdict"));
+  timeOnStep = wasShownNow && !wasLast ? stopwatch() : null;
+  setUpForm(form);
+  if (wasLast) send(form);
+}
+
+function setUpForm(form) {
+  const step = pageOf(form);
   // A consent form is kept only while it is on its way: its ticket stands for one person.
   const isStale = memory.step !== step || (form.elements.ticket && !memory.sent);
   if (isStale || inPreview()) remember({ step, draft: null, sent: false, sawStepStart: Boolean(timeOnStep) });
   restoreDraft(form);
-  if (document.images.length && !startsClock(form)) holdPictureSize();
 
   form.oninput = () => remember({ draft: typedIn(form) });
   form.onsubmit = (event) => (event.preventDefault(), send(form));
@@ -185,6 +202,7 @@ function setUpForm(form, part) {
   const picturesLoaded = !sending && query("#pictures-loading") ? awaitPictures(form) : null;
   if (clock) startClock(clock, picturesLoaded, () => send(form));
   if (form.elements.answer_seconds) askInTurn(form, picturesLoaded);
+  if (!sending && query("[data-brisk] fieldset")) askForGuess(form, picturesLoaded, () => send(form));
   countTime();
 }
 

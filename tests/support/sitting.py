@@ -32,8 +32,10 @@ def move(student, until, now=None, *, seed=0, seconds_a_step=0, **habits):
 
 def answer_at(position, rng, *, right_sums=True, spoilt=False, text="a rule"):
     kind, block = position.step.kind, position.block
-    if kind == "ready" and not (spoilt and block.position == 0):
+    if position.starts_the_clock and not (spoilt and block.position == 0):
         return {"study_lost_seconds": 0}
+    if kind == "train" and position.turn % 2 == 0:
+        return {"response": rng.choice((1, -1))}
     if kind == "filler":
         return {"sum_answers": [sum(terms) + (not right_sums) for terms in block.sums]}
     if kind in ("classify", "recall"):

@@ -38,6 +38,22 @@ function timeQuestions(field, count) {
 // The letter typed or, where the keyboard has another alphabet, the Latin letter on that key.
 const latinLetter = ({ key, code }) => (/^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", ""));
 
+// A group's letter answers, and so do Space and Enter. Arrows only move between the groups.
+function chooseByKey(event, question, shownAt) {
+  const choices = [...question.querySelectorAll("input")];
+  const focused = choices.find((choice) => choice === event.target);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (focused && event.key.startsWith("Arrow")) {
+    event.preventDefault();
+    return choices.find((choice) => choice !== focused).focus();
+  }
+  const confirms = event.key === " " || event.key === "Enter";
+  const chosen = confirms ? focused : choices.find((choice) => choice.value === latinLetter(event));
+  if (!chosen) return;
+  event.preventDefault();
+  if (!event.repeat && performance.now() - shownAt >= TOO_SOON_MS) chosen.click();
+}
+
 async function askInTurn(form, picturesLoaded) {
   const questions = [...form.querySelectorAll("fieldset[data-item]")];
   const [onward, back] = [form.querySelector("button"), form.querySelector("#back")];
@@ -79,22 +95,6 @@ async function askInTurn(form, picturesLoaded) {
     moveTo(hold ? current : current - 1); // a held question is the one that slipped
   }
 
-  // A group's letter answers, and so do Space and Enter. Arrows only move between the groups.
-  function onKey(event) {
-    const choices = [...cards[current].querySelectorAll("input")];
-    const focused = choices.find((choice) => choice === event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (focused && event.key.startsWith("Arrow")) {
-      event.preventDefault();
-      return choices.find((choice) => choice !== focused).focus();
-    }
-    const confirms = event.key === " " || event.key === "Enter";
-    const chosen = confirms ? focused : choices.find((choice) => choice.value === latinLetter(event));
-    if (!chosen) return;
-    event.preventDefault();
-    if (!event.repeat && performance.now() - shownAt >= TOO_SOON_MS) chosen.click();
-  }
-
   for (const part of [...cards, onward]) part.hidden = true;
   for (const question of questions) {
     question.tabIndex = -1;
@@ -109,5 +109,6 @@ async function askInTurn(form, picturesLoaded) {
   turn.hidden = false;
   form.addEventListener("click", (event) => event.target.type === "radio" && answered());
   back.onclick = goBack;
-  document.onkeydown = onKey; // not the form's: a click in the margin takes the focus out of it
+  // Not the form's: a click in the margin takes the focus out of it.
+  document.onkeydown = (event) => chooseByKey(event, cards[current], shownAt);
 }

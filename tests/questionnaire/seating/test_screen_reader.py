@@ -150,3 +150,12 @@ def test_a_backup_holds_it_but_undoes_no_withdrawal(make_study, tmp_path):
     assert restore_backup(tmp_path / "backup.zip").erased_again == 1
     assert staying.finish().row == Participant.objects.get()
     assert not Study.objects.get().participants.exists()
+
+
+def test_feedback_stays_until_she_goes_on(make_study):
+    student = listener(make_study(training="feedback")).go_to("train")
+    asked = student.page
+    feedback = student.post(asked.hidden | {"choice0": "A"})
+    assert feedback.step == "feedback"
+    for page in asked, feedback:
+        assert not re.search(r"<img|http-equiv|data-brisk|data-without-script", page.html)
