@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
-from questionnaire.models import Block, Participant, Study
+from questionnaire.models import Block, Guess, Participant, Study
 from questionnaire.sql.snapshot import snapshot
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ INCLUDED = Q(spoilt=False, late=False, participant__excluded=False)
 # The reveal may fall between a block's questions and its recall, or its description.
 RECALL_INCLUDED = INCLUDED & Q(recall_late=False)
 DESCRIPTION_INCLUDED = INCLUDED & Q(description_late=False)
+GUESS_INCLUDED = Q(late=False, block__spoilt=False, block__participant__excluded=False)
 # Whose own words may be picked for a slide: only theirs who were told so before they agreed.
 QUOTABLE = DESCRIPTION_INCLUDED & Q(participant__consent__mentions_reveal=True)
 
@@ -45,6 +46,7 @@ class Answers:
 
     `counts` are their numbers of answers, which stand end to end in the other fields. `place` is
     an answer's among the questions of its step, from 0. No step asks more than 100.
+    A guess in training has its example's place, and its `round` and `trial` in `of_guesses`.
     """
 
     blocks: Columns
@@ -53,6 +55,7 @@ class Answers:
     response: NDArray[np.int8]
     place: NDArray[np.int8]
     items: list[str]  # empty unless asked for
+    of_guesses: Columns = field(default_factory=dict)  # empty unless asked for; 0 in other rows
 
     def where(self, blocks: NDArray[np.bool_]) -> "Answers":
         """Of the flagged blocks, without items."""
@@ -73,6 +76,10 @@ class Answers:
 
 def blocks_of(study: Study) -> QuerySet[Block]:
     return Block.objects.filter(participant__study=study, participant__screen_reader=False)
+
+
+def guesses_in(blocks: QuerySet[Block]) -> QuerySet[Guess]:
+    return Guess.objects.filter(block__in=blocks)
 
 
 def included_blocks(study: Study) -> QuerySet[Block]:
@@ -97,7 +104,7 @@ def attempts(study: Study, participants: Ids | None = None) -> dict[int, int]:
 
 
 def trials_of(study: Study) -> "Trials":
-    return trials_from(study, answers_of(study))
+    return trials_from(study, answers_of(study, guesses=True))
 
 
 def trials_from(study: Study, answers: Answers) -> "Trials":
@@ -106,6 +113,7 @@ def trials_from(study: Study, answers: Answers) -> "Trials":
 
     # Names and ids are coded once for each block, and only then repeated for its answers.
     of_answers = {"probe": answers.place, "label": answers.label, "response": answers.response}
+    of_answers |= answers.of_guesses
     blocks = as_trials(study, answers.blocks | dict.fromkeys(of_answers, answers.counts))
     columns = {
         name: pd.to_numeric(column, downcast="integer") if column.dtype.kind == "i" else column
@@ -130,26 +138,38 @@ def as_trials(study: Study, columns: Columns) -> "Trials":
 
 
 def trial_columns(
-    study: Study, participants: Ids | None = None, *, items: bool = False, among: Q = EVERY_BLOCK
+    study: Study,
+    participants: Ids | None = None,
+    *,
+    items: bool = False,
+    guesses: bool = False,
+    among: Q = EVERY_BLOCK,
 ) -> Columns:
     """The trials table's columns with the database's ids, for the study or a few participants.
 
     `block` is the id of the row's block, and `position` its place in the questionnaire, from 0.
     `late` marks an answer given after the reveal. With `items`, `item` is what was classified.
-    A study with conditions has `condition` too. An answer takes over 200 bytes here, so a page
-    that reads a whole study uses `answers_of` or `trials_of`.
+    `guesses` adds those made in training, with `round` and `trial`. A study with conditions has
+    `condition` too. An answer takes over 200 bytes here, so a page that reads a whole study uses
+    `answers_of` or `trials_of`.
     """
-    found = answers_of(study, participants, items=items, among=among)
+    found = answers_of(study, participants, items=items, guesses=guesses, among=among)
     columns = {name: np.repeat(column, found.counts) for name, column in found.blocks.items()} | {
         "probe": found.place.astype(np.int64) + 1,
         "label": found.label.astype(np.int64),
         "response": found.response.astype(np.int64),
+        **found.of_guesses,
     }
     return columns | ({"item": np.array(found.items, object)} if items else {})
 
 
 def answers_of(
-    study: Study, participants: Ids | None = None, *, items: bool = False, among: Q = EVERY_BLOCK
+    study: Study,
+    participants: Ids | None = None,
+    *,
+    items: bool = False,
+    guesses: bool = False,
+    among: Q = EVERY_BLOCK,
 ) -> Answers:
     students, blocks = study.participants.all(), blocks_of(study)
     if participants is not None:
@@ -169,14 +189,16 @@ def answers_of(
             for prefix in (["", "recall_"] if study.spec.recall else [""])
             for rows in _batches(_answered(blocks.filter(among), prefix, items))
         ] or [_as_answers([])]
+        if guesses and study.spec.ever_gives_feedback:
+            parts += map(_as_guesses, _batches(_guessed(blocks.filter(among), items)))
     of_blocks = {name: np.concatenate([p.blocks[name] for p in parts]) for name in BLOCK_COLUMNS}
+    own_size = np.concatenate([part.blocks["own_size"] for part in parts])
     counts = np.concatenate([part.counts for part in parts])
     student = np.searchsorted(ids, of_blocks["participant"])
     of_blocks |= {
         "seat": seat[student],
         "draw": draw[student],
-        # A block with random labels has its own size, and asks about each of its examples.
-        "n": np.where(of_blocks["kind"] == "rademacher", counts, n[student]),
+        "n": np.where(own_size > 0, own_size, n[student]),
         "attempt": np.array([ranks.get(each, 0) for each in ids.tolist()], np.int64)[student],
     }
     if conditions is not None:
@@ -188,12 +210,16 @@ def answers_of(
         response=np.concatenate([part.response for part in parts]),
         place=np.concatenate([part.place for part in parts]),
         items=[item for part in parts for item in part.items],
+        of_guesses={
+            name: np.concatenate([p.of_guesses.get(name, np.zeros_like(p.place)) for p in parts])
+            for name in parts[-1].of_guesses
+        },
     )
 
 
 def with_json(rows: QuerySet[Any], plain: Sequence[Any], fields: Sequence[str]) -> Iterator[Row]:
     """Like `values_list(*plain, *fields)`, in batches. One call decodes a batch's JSON `fields`."""
-    texts = (Cast(field, TextField()) for field in fields)
+    texts = (Cast(name, TextField()) for name in fields)
     for batch in _batches(rows.values_list(*plain, *texts).iterator(BLOCKS_AT_ONCE)):
         columns: list[Any] = list(zip(*batch, strict=True))
         columns[len(plain) :] = [
@@ -220,6 +246,42 @@ def _answered(blocks: QuerySet[Block], prefix: str, items: bool) -> Iterator[Row
     )
 
 
+def _guessed(blocks: QuerySet[Block], items: bool) -> Iterator[Row]:
+    """As `_answered`, and then: the block's own size or 0, and the places, rounds and trials.
+
+    A block that the reveal cut in two has a row for each part.
+    """
+    plain = ["pk", "position", "participant", "kind", "task", "side", "spoilt"]
+    fields = ["block", "included", "late", "label", "response", "item", "round", "trial"]
+    trained = blocks.filter(rounds__isnull=False).order_by("pk")
+    for batch in _batches(with_json(trained, plain, ["rounds"])):
+        by_id = {block[0]: block for block in batch}
+        made = Guess.objects.filter(block__in=by_id).annotate(included=GUESS_INCLUDED)
+        rows = made.order_by("block", "trial").values_list(*fields)
+        for (block, included, late), own in groupby(rows, lambda row: row[:3]):
+            *where, kind, task, side, spoilt, orders = by_id[block]
+            labels, responses, shown, rounds, trials = list(zip(*own, strict=True))[3:]
+            places = list(chain.from_iterable(orders))
+            yield (
+                *(*where, "training", task, side, spoilt, included, late),
+                *(None, labels, responses, shown if items else ()),
+                len(orders[0]) if kind == "rademacher" else 0,
+                *([places[trial - 1] for trial in trials], rounds, trials),
+            )
+
+
+def _as_guesses(rows: Sequence[Row]) -> Answers:
+    answers = _as_answers([row[:-4] for row in rows])
+    sizes, *lists = zip(*(row[-4:] for row in rows), strict=True)
+    place, round, trial = (np.fromiter(chain.from_iterable(each), np.int16) for each in lists)
+    return replace(
+        answers,
+        blocks=answers.blocks | {"own_size": np.array(sizes)},
+        place=place.astype(np.int8),
+        of_guesses={"round": round, "trial": trial},
+    )
+
+
 def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
     while batch := list(islice(rows, BLOCKS_AT_ONCE)):
         yield batch
@@ -230,8 +292,10 @@ def _as_answers(rows: Sequence[Row]) -> Answers:
     studied, labels, responses, *items = by_field[len(BLOCK_COLUMNS) :]
     typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
     counts = np.array(list(map(len, responses)), np.int64)
+    blocks: Columns = {name: np.array(values, dtype) for (name, dtype), values in typed}
     answers = Answers(
-        {name: np.array(values, dtype) for (name, dtype), values in typed},
+        # A block with random labels has a size of its own, and asks about each of its examples.
+        blocks | {"own_size": np.where(blocks["kind"] == "rademacher", counts, 0)},
         counts,
         np.fromiter(chain.from_iterable(labels), np.int8),
         np.fromiter(chain.from_iterable(responses), np.int8),

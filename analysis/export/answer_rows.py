@@ -14,6 +14,8 @@ STEPS = ("ready", "study", "filler", "classify", "recall", "describe")
 
 def examples_were_shown(block: Fields) -> bool:
     """A block's row exists from its `ready` step on, and a clock can run out unseen."""
+    if block.get("guesses"):
+        return True
     lost, studied = block["study_lost_seconds"], block["study_seconds"]
     if lost is None:  # not sent yet, or no script measured it
         return studied is not None or block["responses"] is not None
@@ -33,15 +35,17 @@ def answer_seconds(block: Fields, kind: str, probe: int) -> float | None:
 
 def trials(student: Student) -> Iterator[Row]:
     blocks = {block["position"]: block for block in student.blocks}
-    for trial in student.trials:
-        kind, task, n, side, probe, label, response, included, spoilt, block, item, late = trial
+    for *answer, round, trial in student.trials:
+        kind, task, n, side, probe, label, response, included, spoilt, block, item, late = answer
+        guess = blocks[block]["guesses"].get(trial)
         yield (
             *(kind, task, n, student.draw, side, student.participant),
             *(probe, label or None, response, included, student.seat, student.attempt, spoilt),
             *(student.simulated, student.provisional, block + 1, item, student.both_sides),
-            *(answer_seconds(blocks[block], kind, probe), late),
+            *(guess["seconds"] if guess else answer_seconds(blocks[block], kind, probe), late),
             response == label if label else None,  # a probe may have no right answer
             student.fields["seat__condition"] or None,
+            *((round, trial, guess["feedback_delay"]) if guess else (None, None, None)),
         )
 
 
@@ -49,8 +53,11 @@ def examples(student: Student) -> Iterator[Row]:
     for block in filter(examples_were_shown, student.blocks):
         where = (student.participant, block["position"] + 1, block["task"])
         shown = zip(block["examples"]["items"], block["examples"]["labels"], strict=True)
-        for position, (item, label) in enumerate(shown, start=1):
-            yield *where, position, item, label, student.simulated
+        # In training they come singly, and a student may stop before the last.
+        unseen = block["rounds"][0][len(block["guesses"]) :] if block["rounds"] else ()
+        for place, (item, label) in enumerate(shown):
+            if place not in unseen:
+                yield *where, place + 1, item, label, student.simulated
 
 
 def filler(student: Student) -> Iterator[Row]:
@@ -80,13 +87,14 @@ def blocks(student: Student) -> Iterator[Row]:
             *(student.simulated, seconds["study_seen_seconds"]),
             *(block["late"], block["description_late"]),
             " ".join(student.kinds.get(block["task"], ())) or None,
+            block["train_seconds"],
         )
 
 
 def participants(student: Student) -> Iterator[Row]:
     fields = student.fields
     sums = sum(len(block["sum_answers"] or ()) for block in student.blocks)
-    on_steps = [block[f"{step}_seconds"] for block in student.blocks for step in STEPS]
+    on_steps = [block[f"{step}_seconds"] for block in student.blocks for step in (*STEPS, "train")]
     on_steps += [record["values"].get(f"{record['kind']}_seconds") for record in student.records]
     yield (
         *(student.participant, student.draw, student.seat, student.side, student.n),

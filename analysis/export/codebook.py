@@ -26,7 +26,8 @@ TRIALS = ExportTable(
     "trials",
     "each item that a student sorted",
     "kind task n draw side participant probe label response included seat attempt spoilt "
-    "simulated provisional block item both_sides seconds late correct condition",
+    "simulated provisional block item both_sides seconds late correct condition round trial "
+    "feedback_delay",
 )
 EXAMPLES = ExportTable(
     "examples",
@@ -44,7 +45,7 @@ BLOCKS = ExportTable(
     "participant block kind task n draw side positive_name negative_name examples_shown included "
     "spoilt confidence code ready_seconds study_seconds filler_seconds classify_seconds "
     "recall_seconds describe_seconds hidden_seconds study_hidden_seconds study_lost_seconds "
-    "simulated study_seen_seconds late description_late kinds",
+    "simulated study_seen_seconds late description_late kinds train_seconds",
 )
 PARTICIPANTS = ExportTable(
     "participants",
@@ -97,7 +98,8 @@ COLUMNS = {
     "kind": Column(
         "string",
         "stability (labels follow a rule), rademacher (labels are coin flips), studied (one of a "
-        "stability task's examples, asked among its probes) or recall (all of them, asked after).",
+        "stability task's examples, asked among its probes), recall (all of them, asked after) or "
+        "training (a guess at an example's group, before its feedback).",
     ),
     "task": Column("string", "The task's name, as in the tasks table."),
     "n": Column(
@@ -108,7 +110,17 @@ COLUMNS = {
         "integer", "The block's place in the student's questionnaire, from 1. Empty outside one."
     ),
     "probe": Column(
-        "integer", "The question's place, from 1. A stability probe is the same on both sides."
+        "integer",
+        "The question's place, from 1. A stability probe is the same on both sides. For a guess "
+        "in training, the example's position in the examples table.",
+    ),
+    "round": Column("integer", "For a guess in training: the pass through the examples, from 1."),
+    "trial": Column(
+        "integer", "For a guess in training: its place in the block, from 1, through all rounds."
+    ),
+    "feedback_delay": Column(
+        "number",
+        "Seconds from a guess to its feedback, by the student's browser. Empty where not measured.",
     ),
     "position": Column(
         "integer", "The place in the block, from 1. Examples show grouped by label."
@@ -162,7 +174,9 @@ COLUMNS = {
     ),
     "positive_name": Column("string", "The letter that the student saw for the label 1."),
     "negative_name": Column("string", "The letter that the student saw for the label -1."),
-    "examples_shown": Column("boolean", "The examples went out before their clock had run out."),
+    "examples_shown": Column(
+        "boolean", "The examples went out before their clock had run out, or one was guessed at."
+    ),
     "confidence": Column("integer", "From 1 (guessing) to 5 (certain)."),
     "code": Column(
         "string",
@@ -173,7 +187,7 @@ COLUMNS = {
         f"{step}_seconds": Column(
             "number", f"Time on the {step} step. Empty if not ended, or unknown."
         )
-        for step in ("instructions", "ready", "filler", "classify", "recall", "describe")
+        for step in ("instructions", "ready", "train", "filler", "classify", "recall", "describe")
     },
     "study_seconds": Column(
         "number",

@@ -13,7 +13,8 @@ from analysis.queries import INCLUDED, attempts, trial_columns
 from humanlab_core.design.draws import kinds_by_task
 from humanlab_core.steps.sequence import steps
 from humanlab_core.stimuli.domains import Kinds
-from questionnaire.models import Block, Participant, StepRecord, Study
+from humanlab_core.trials.columns import OF_GUESSES
+from questionnaire.models import Block, Guess, Participant, StepRecord, Study
 
 STUDENTS_AT_ONCE = 100
 READ_AS_TRIALS = {"questions", "recall_questions", "recall_responses"}
@@ -27,8 +28,9 @@ Trial = tuple[Any, ...]
 class Student(NamedTuple):
     """`fields` and `blocks` hold exportable fields only, so no table can leak another.
 
-    `trials` hold the `TRIAL_COLUMNS` of the student's answers, in the order of asking. `records`
-    are their `StepRecord`s, each with its `block` and the names of the values that are `withheld`.
+    `trials` hold the `TRIAL_COLUMNS` of the student's answers, then `round` and `trial`, in the
+    order of asking. A block has its `guesses` by trial. `records` are their
+    `StepRecord`s, each with its `block` and the names of the values that are `withheld`.
     """
 
     participant: str
@@ -110,8 +112,12 @@ def kinds_by_draw(study: Study, draws: set[int]) -> dict[int, dict[str, list[str
 def blocks_by_id(ids: list[int], descriptions: bool) -> dict[int, list[Fields]]:
     blocks = Block.objects.filter(participant__in=ids).order_by("participant", "position")
     fields = set(exportable("Block", on_request=descriptions)) - READ_AS_TRIALS
+    guesses: dict[int, dict[int, Fields]] = defaultdict(dict)
+    for guess in Guess.objects.filter(block__participant__in=ids).values(*exportable("Guess")):
+        guesses[guess["block"]][guess["trial"]] = guess
     grouped = defaultdict(list)
-    for block in blocks.values(*fields, included=INCLUDED):
+    for block in blocks.values("pk", *fields, included=INCLUDED):
+        block["guesses"] = guesses[block.pop("pk")]
         grouped[block["participant"]].append(block)
     return grouped
 
@@ -133,9 +139,12 @@ def records_by_id(
 
 
 def trials_by_id(study: Study, ids: list[int]) -> dict[int, list[Trial]]:
-    columns = trial_columns(study, ids, items=True)
-    order = np.lexsort((columns["probe"], columns["kind"] == "recall", columns["position"]))
-    rows = zip(*(columns[name][order].tolist() for name in TRIAL_COLUMNS.split()), strict=True)
+    columns = trial_columns(study, ids, items=True, guesses=True)
+    columns = dict.fromkeys(OF_GUESSES, np.zeros_like(columns["probe"])) | columns
+    kind, names = columns["kind"], [*TRIAL_COLUMNS.split(), *OF_GUESSES]
+    step = np.select([kind == "training", kind == "recall"], [-1, 1])
+    order = np.lexsort((columns["probe"], columns["trial"], step, columns["position"]))
+    rows = zip(*(columns[name][order].tolist() for name in names), strict=True)
     grouped = defaultdict(list)
     for participant, row in zip(columns["participant"][order].tolist(), rows, strict=True):
         grouped[participant].append(row)

@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from analysis.export import design_rows
 from analysis.export.codebook import CODEBOOK, ExportTable, Row, codebook_rows
 from analysis.export.dataset import FORMAT_VERSION, Dataset
-from analysis.queries import trial_columns
+from analysis.queries import answers_of
 from humanlab_core.errors import InputError
 from questionnaire.models import Study
 
@@ -70,7 +70,7 @@ def check_that_trials_fit(study: Study) -> None:
     """Trials are never split: whoever read only the first sheet would get wrong measures."""
     ids, trials = list(study.participants.values_list("pk", flat=True)), 0
     for start in range(0, len(ids), STUDENTS_AT_ONCE):
-        trials += len(trial_columns(study, ids[start : start + STUDENTS_AT_ONCE])["response"])
+        trials += len(answers_of(study, ids[start : start + STUDENTS_AT_ONCE], guesses=True).label)
         if trials >= SHEET_ROWS:
             raise InputError(
                 f"This study has more trials than the {SHEET_ROWS - 1:,} that fit in a sheet. "

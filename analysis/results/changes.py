@@ -9,7 +9,7 @@ from django.core.cache import caches
 from django.db.models import BigIntegerField, Count, F, Max, Q, Sum
 from django.db.models.functions import Cast
 
-from analysis.queries import INCLUDED, RECALL_INCLUDED, blocks_of
+from analysis.queries import GUESS_INCLUDED, INCLUDED, RECALL_INCLUDED, blocks_of, guesses_in
 from questionnaire.models import Study
 from questionnaire.sql.snapshot import snapshot
 
@@ -41,6 +41,9 @@ def version_of(study: Study, *, only_what_counts: bool = False) -> str:
         study.machines.aggregate(Count("pk"), Max("pk")),
         study.audit_entries.filter(action="machine").aggregate(Max("at")),
     ]
+    if study.spec.ever_gives_feedback:
+        guesses = guesses_in(blocks_of(study)).filter(GUESS_INCLUDED if only_what_counts else Q())
+        facts.append(guesses.aggregate(Count("id"), Sum("id"), Sum("response")))
     if only_what_counts:
         return digest(facts, answered.aggregate(**counting))
     blocks = answered.aggregate(*others, **counting, spoilt=Count("id", filter=Q(spoilt=True)))

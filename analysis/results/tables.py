@@ -24,6 +24,8 @@ class MeasureTable(NamedTuple):
 
 def tasks_for(measure: str, spec: Spec) -> list[str]:
     """The design's tasks that give this measure."""
+    if measure == "learning_error":
+        return [*spec.tasks, *spec.rademacher]
     return list(spec.rademacher if MEASURES[measure].unit == "student" else spec.tasks)
 
 

@@ -1,10 +1,11 @@
 """A whole simulated class, with no database.
 
 It draws what `humanlab_core.design.draws` and `blocks` draw, as arrays. It leaves out what no
-learner can notice: the order of tasks and examples, the categories' names and the sums.
+learner can notice: the order of tasks, the categories' names and the sums.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,12 +19,13 @@ from humanlab_core.design.timeline import SIDES, seats_of_a_draw, slots
 from humanlab_core.errors import InputError
 from humanlab_core.learners.batch import Batch, Integers, random_traits
 from humanlab_core.learners.builtin import Learner, classify
+from humanlab_core.learners.guessing import guess
 from humanlab_core.stimuli.domains import Domain
-from humanlab_core.trials.columns import KINDS
+from humanlab_core.trials.columns import KINDS, OF_GUESSES
 from humanlab_core.trials.table import Trials, build_trials, named
 
 STABILITY, STUDIED, RECALL = map(KINDS.index, ("stability", "studied", "recall"))
-RADEMACHER = KINDS.index("rademacher")
+RADEMACHER, TRAINING = map(KINDS.index, ("rademacher", "training"))
 FULL = SIDES.index("full")
 
 Columns = dict[str, Any]
@@ -47,8 +49,8 @@ def simulate_trials(
 ) -> Trials:
     """The trials table of `students` who all finish, seated as a real class would be.
 
-    `learner` is a name in `LEARNERS`, or a function such as `erring(0.2)`. It notices nothing that
-    a condition changes, so conditions differ by chance alone.
+    `learner` is a name in `LEARNERS`, or a function such as `erring(0.2)`. No condition changes
+    how it answers the probes, so there conditions differ by chance alone.
 
     >>> from humanlab import study_design
     >>> spec = study_design(preset="precise")
@@ -109,10 +111,44 @@ def _answers(
                 "response": classify(learner, batch, rng)[block, probe],
             }
         )
+        for place, sat in enumerate(spec.by_condition.values()):
+            rows = np.flatnonzero(conditions[blocks.draw] == place)
+            if sat.gives_feedback and len(rows):
+                # The two sides of a rule share their order. Coin flips are each student's own.
+                order_of = blocks.draw[rows] if task in materials.labels else np.arange(len(rows))
+                block, made = _guesses(sat, learner, batch.rows(rows), order_of, rng)
+                where = {name: column[rows[block]] for name, column in blocks._asdict().items()}
+                parts.append(where | made | {"task": np.full(len(block), tasks.index(task))})
+    if spec.ever_gives_feedback:
+        parts = [dict.fromkeys(OF_GUESSES, np.zeros_like(part["n"])) | part for part in parts]
     columns = _end_to_end(parts)
     if spec.conditions:
         columns["condition"] = conditions[columns["draw"]]
     return columns
+
+
+def _guesses(
+    spec: Spec, learner: str | Learner, batch: Batch, order_of: Integers, rng: np.random.Generator
+) -> tuple[Integers, Columns]:
+    """Each guess's row in the batch, and its columns. Rows alike in `order_of` share an order."""
+    longest, labels = batch.labels.shape[1], batch.labels[:, None, :]
+    rank = rng.random((order_of.max() + 1, spec.rounds, longest))[order_of] + 2 * (labels == 0)
+    if spec.example_order == "blocked":
+        rank += labels == rng.choice([1, -1], (order_of.max() + 1, 1, 1))[order_of]
+    places = rank.argsort().reshape(len(order_of), -1)  # each round ends in the padding
+    items, truth = (np.take_along_axis(each, places, 1) for each in (batch.examples, batch.labels))
+    shown = replace(
+        batch, examples=items[:, :longest], labels=truth[:, :longest], questions=items, truth=truth
+    )
+    block, turn = np.nonzero(truth)
+    return block, {
+        "kind": np.full(len(block), TRAINING),
+        "round": turn // longest + 1,
+        "trial": (truth != 0).cumsum(axis=1)[block, turn],
+        "probe": places[block, turn],
+        "label": truth[block, turn],
+        "response": guess(learner, shown, rng)[block, turn],
+    }
 
 
 def _end_to_end(parts: Sequence[Columns]) -> Columns:

@@ -110,6 +110,11 @@ class Simulations:
         domain, longest = self.materials.domain_of(task), max(self.spec.sizes)
         answers = probes + fmean(self.spec.sizes) * asks_examples
         comparisons = longest * (longest + probes) * len(domain.attributes)
+        rounds = fmean(sat.rounds * sat.gives_feedback for sat in self.spec.by_condition.values())
+        if rounds:
+            answers += rounds * fmean(self.spec.sizes)
+            # Each guess of the first round is a sitting of its own, on half of the examples or so.
+            comparisons += longest**2 * (rounds + longest / 3) * len(domain.attributes)
         return (
             answers
             + comparisons * WORK_A_COMPARISON.get(self.learner, USUAL_WORK_A_COMPARISON)

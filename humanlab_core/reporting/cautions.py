@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from humanlab_core.trials.columns import IN_DRAWS
 from humanlab_core.trials.table import Trials
 
 NAMES_SHOWN = 5
@@ -17,7 +18,7 @@ def cautions(trials: Trials) -> list[str]:
 
 
 def _independence(blocks: pd.DataFrame) -> Iterator[tuple[int, str]]:
-    seated = blocks[blocks.kind != "rademacher"]
+    seated = blocks[blocks.kind.isin(IN_DRAWS)]
     places = seated.groupby(["participant", "n", "draw"]).side.nunique().reset_index()
     yield (
         places.participant[places.side > 1].nunique(),

@@ -13,6 +13,7 @@ from humanlab_core.reporting.contrasts import Contrast, Sample, contrasts_from
 from humanlab_core.stats.contrasts import TESTED
 from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.pooling import Cell, Pooled
+from humanlab_core.trials.columns import IN_DRAWS
 from humanlab_core.trials.table import Trials
 
 GROUPINGS = ("study", "condition")
@@ -92,7 +93,7 @@ def _of_conditions(blocks: pd.DataFrame) -> Iterator[str]:
         return int((rows.groupby(list(keys)).condition.nunique() > 1).sum())
 
     counted = blocks[blocks.included]
-    if mixed := in_several(counted[counted.kind != "rademacher"], "n", "draw"):
+    if mixed := in_several(counted[counted.kind.isin(IN_DRAWS)], "n", "draw"):
         raise InputError(
             f"Draws with answers in more than one condition: {mixed:,}. Both sides of a draw "
             "share one condition, so mend `condition`, or give each draw an id of its own."

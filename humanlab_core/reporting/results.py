@@ -12,6 +12,7 @@ from humanlab_core.reporting.findings import Finding, findings_from
 from humanlab_core.reporting.groups import Group, GroupResults, compare
 from humanlab_core.reporting.remarks import remarks
 from humanlab_core.stats.estimation import Estimate, estimates_from
+from humanlab_core.stats.learning import CurvePoint, StagePoint, by_task, curves, guesses_of
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
@@ -25,6 +26,8 @@ class Results:
     `groups` and `contrasts` are empty, and not in the JSON, unless `by` says what the groups are.
     `group_warnings` are those of `warnings` that concern the contrasts. `both_sides` means that
     the findings test `error_both`. Neither is in the JSON.
+    `curves` are empty, and not in the JSON, without training with feedback. `stages` is for
+    figures, and never in it: each task's curve over all its sizes.
     """
 
     estimates: list[Estimate]
@@ -40,6 +43,8 @@ class Results:
     contrasts: list[Contrast] = field(default_factory=list)
     group_warnings: list[str] = field(default_factory=list, compare=False, repr=False)
     both_sides: bool = field(default=False, compare=False, repr=False)
+    curves: list[CurvePoint] = field(default_factory=list)
+    stages: Mapping[str, list[StagePoint]] = field(default_factory=dict, compare=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         groups = [replace(group, curves=[]) for group in self.groups]
@@ -47,8 +52,10 @@ class Results:
         for group in fields["groups"]:
             del group["curves"]
         of_groups = [] if self.by else ["by", "groups", "contrasts"]
-        for key in "tasks", "group_warnings", "both_sides", *of_groups:
+        for key in "tasks", "group_warnings", "both_sides", "stages", *of_groups:
             del fields[key]
+        if not self.curves:
+            del fields["curves"]
         return fields
 
 
@@ -84,4 +91,6 @@ def analyse(trials: Trials, by: str | None = None, *, first: str | None = None) 
         compared.contrasts,
         compared.warnings,
         trials.both_sides,
+        curves(trials),
+        by_task(guesses_of(trials)),
     )

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from humanlab_core.trials.columns import IN_DRAWS
+
 
 @dataclass(frozen=True)
 class Measure:
     """To add one, list it in `MEASURES` and give its formula in `units.py`. The rest follows.
 
     A measure that `is_difference` is near 0 in most draws, and gets `difference_interval`.
+    A task with trials of its `kinds` is expected to give it.
     """
 
     title: str
@@ -17,6 +20,7 @@ class Measure:
     range: tuple[float, float]
     unit: Literal["draw", "student"] = "draw"
     is_difference: bool = False
+    kinds: tuple[str, ...] = IN_DRAWS
 
 
 MEASURES = {
@@ -76,6 +80,7 @@ MEASURES = {
         "How well students reproduce random labels: 1 is every label right, and 0 is guessing.",
         (-1, 1),
         "student",
+        kinds=("rademacher",),
     ),
     "rademacher_abs": Measure(
         "Rademacher complexity, absolute",
@@ -83,6 +88,13 @@ MEASURES = {
         "even guessing scores above 0.",
         (0, 2),
         "student",
+        kinds=("rademacher",),
+    ),
+    "learning_error": Measure(
+        "Learning error",
+        "How often students guess an example’s category wrong in training, before its feedback.",
+        (0, 1),
+        kinds=("training",),
     ),
 }
 

@@ -87,14 +87,14 @@ def pooled_from(units: pd.DataFrame, blocks: pd.DataFrame) -> list[Pooled]:
     found = _means_of_cells(units, cells, cell_of_unit, [members[key] for key in keys])
 
     # A task that has answers, but no unit yet, is missing from the pools over tasks.
-    sizes, random = sorted(blocks.n.unique().tolist()), blocks.kind == "rademacher"
+    sizes = sorted(blocks.n.unique().tolist())
     tasks = {
-        unit: blocks.task[rows].unique().sort_values().tolist()
-        for unit, rows in (("draw", ~random), ("student", random))
+        kinds: blocks.task[blocks.kind.isin(kinds)].unique().sort_values().tolist()
+        for kinds in {MEASURES[measure].kinds for measure, _, _ in keys}
     }
     pools = []
     for (measure, task, n), numbers in zip(keys, found, strict=True):
-        own_tasks = tasks[MEASURES[measure].unit] if task is None else [task]
+        own_tasks = tasks[MEASURES[measure].kinds] if task is None else [task]
         grid = [(each, size) for each in own_tasks for size in (sizes if n is None else [n])]
         present = [places[row][1:] for row in members[measure, task, n]]
         missing = [Cell(*cell) for cell in sorted(set(grid) - set(present), key=grid.index)]

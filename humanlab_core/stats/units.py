@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from humanlab_core.arrays import Floats, Ints
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.trials.columns import LARGEST_COUNT
 from humanlab_core.trials.table import Trials
-from humanlab_core.trials.tallies import totals
+from humanlab_core.trials.tallies import group_numbers, totals
 
 Columns = dict[str, NDArray[Any]]
 
@@ -51,6 +53,10 @@ def units_of(trials: Trials) -> pd.DataFrame:
         training_error = the share of the full side's recall answers that are wrong
         gap            = error − training_error
 
+    In training with feedback, on rules and on coin flips alike:
+
+        learning_error = each student's share of wrong guesses, averaged over the draw's students
+
     For a student who answers f(x) to n examples with coin-flip labels σ:
 
         rademacher     = (1/n) Σ σ f(x) = 1 − 2 × mistakes / n                  (Eq. 1)
@@ -87,7 +93,9 @@ def units_of(trials: Trials) -> pd.DataFrame:
     >>> dict(zip(student.measure, student.value))
     {'rademacher': -0.5, 'rademacher_abs': 1.0}
     """
-    parts = _of_draws(trials.blocks, trials.probes), _of_students(trials.blocks)
+    parts = [_of_draws(trials.blocks, trials.probes), _of_students(trials.blocks)]
+    if "round" in trials.frame:
+        parts.append(_of_training(trials.blocks))
     units = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     # Rounding depends on the order in which floats are added. In this order, neither the ids nor
     # the order of the table's rows can change a last digit.
@@ -189,6 +197,30 @@ def _of_students(blocks: pd.DataFrame) -> Columns:
         "rademacher_abs": 2 * students.absolute.to_numpy() / students.samples.to_numpy(),
     }
     return _as_units(students, students.participant.to_numpy(), students.marked.to_numpy(), values)
+
+
+def _of_training(blocks: pd.DataFrame) -> Columns:
+    trained = blocks[blocks.included & (blocks.kind == "training")]
+    draw = [*_study(blocks), *DRAW]
+    counts = {name: trained[name].to_numpy() for name in ("marked", "wrong")}
+    students = totals(trained, [*draw, "participant"], **counts)
+    students["share"] = students.wrong / students.marked
+    students["cluster"] = _linked_draws(students)
+    grouped = students.sort_values("share").groupby([*draw, "cluster"], as_index=False)
+    draws = grouped[["share", "marked"]].mean()
+    values = {"learning_error": draws.share.to_numpy()}
+    return _as_units(draws, draws.cluster.to_numpy(), draws.marked.to_numpy(), values)
+
+
+def _linked_draws(students: pd.DataFrame) -> Ints:
+    """Each row's cluster. One draw's id at two sizes is one cluster if a student sat both.
+
+    A block of coin flips has a size of its own, whatever that of its student's draw.
+    """
+    rows = len(students)
+    links = [group_numbers(students, ["draw", key]) for key in ("n", "participant")]
+    graph = coo_array((np.ones(rows), (links[0], rows + links[1])), shape=(2 * rows, 2 * rows))
+    return np.asarray(connected_components(graph, directed=False)[1][links[0]], np.int64)
 
 
 def _as_units(

@@ -14,6 +14,7 @@ from humanlab_core.design.rule_wording import definition
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import listed
+from humanlab_core.trials.columns import OF_GUESSES
 from humanlab_core.trials.overlap import repeated_studies
 from humanlab_core.trials.table import Trials, in_order, named
 
@@ -110,9 +111,12 @@ def stacked(parts: Sequence[Trials], names: Sequence[Sequence[str]]) -> Trials:
     if any(part.condition_names for part in parts):
         # The students of a study without conditions are in the condition "".
         shared["condition"] = in_order(c for part in parts for c in part.condition_names or ("",))
+    has_guesses = any("round" in part.frame for part in parts)
     frames, first_id = [], 0
     for part, own in zip(parts, names, strict=True):
         frame, zeros = part.frame, np.zeros(len(part), np.int8)
+        if has_guesses and "round" not in frame:
+            frame = frame.assign(**dict.fromkeys(OF_GUESSES, zeros))
         groups = {
             "task": frame.task.array,
             "study": named(frame.study.cat.codes.to_numpy() if "study" in frame else zeros, own),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from humanlab_core.errors import InputError
+from humanlab_core.trials.columns import IN_DRAWS, OF_GUESSES
 from humanlab_core.trials.parsing import place
 from humanlab_core.trials.tallies import group_numbers
 
@@ -31,7 +32,14 @@ def check_consistency(frame: pd.DataFrame, file: str) -> None:
             f"{place(file, *pair)}, column `label`: one probe of one draw has two different "
             "labels. Mend the label, or give each question its own `probe`."
         )
-    seated = rows[rows.kind != "rademacher"]
+    if "round" in frame:
+        guesses = frame[frame.included & (frame.kind == "training")]
+        if pair := _first_clash(guesses, [*SITTING, *OF_GUESSES], guesses.index.to_series()):
+            raise InputError(
+                f"{place(file, *pair)}: one participant has two guesses at the same `round` and "
+                "`trial` of a task. Delete one row, or number the trials 1, 2, 3, …"
+            )
+    seated = rows[rows.kind.isin(IN_DRAWS)]
     if pair := _first_clash(seated, ["n", "draw", "participant"], seated.side.cat.codes):
         fault = "column `participant`: one participant is on both sides of a draw."
         warnings.warn(f"{place(file, *pair)}, {fault}", stacklevel=4)

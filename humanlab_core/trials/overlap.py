@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pandas.util import hash_pandas_object
 
 from humanlab_core.arrays import Ints
+from humanlab_core.trials.columns import OF_GUESSES
 from humanlab_core.trials.table import Trials
 
 BLOCK = ["study", "participant", "draw", "side", "kind", "task", "n"]
@@ -58,7 +59,8 @@ def _hashed_blocks(frame: pd.DataFrame) -> pd.DataFrame:
 
     A sum of hashes stands for a set of things, in whatever order they come.
     """
-    rows = frame[[*BLOCK, "probe", "label", "response"]].sort_values("probe", kind="stable")
+    order = [*(name for name in OF_GUESSES if name in frame), "probe"]
+    rows = frame[[*BLOCK, *order, "label", "response"]].sort_values(order, kind="stable")
     block = rows.groupby(BLOCK, sort=False).ngroup()
     place = 3 * block.groupby(block, sort=False).cumcount()
     of_rows = {

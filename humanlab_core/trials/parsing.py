@@ -19,10 +19,12 @@ from humanlab_core.errors import InputError
 from humanlab_core.numbers import parse_number
 from humanlab_core.phrases import counted, listed
 from humanlab_core.trials.columns import (
+    IN_DRAWS,
     KINDS,
     KNOWN,
     LARGEST_COUNT,
     MARKS,
+    OF_GUESSES,
     OPTIONAL,
     REQUIRED,
     SIDE_NAMES,
@@ -114,15 +116,25 @@ def parse_cells(
     cure = f"Write a name of up to {LONGEST_TASK_NAME} printable characters."
     refuse(~_each(values["task"], _is_task_name), "task", cure)
     refuse(~_is_count(values["n"], 1), "n", f"Write a whole number from 1 to {LARGEST_COUNT:,}.")
-    in_draw = values["kind"] != "rademacher"
+    in_draw, is_guess = values["kind"].isin(IN_DRAWS), values["kind"] == "training"
     no_side = ~values["side"].isin(SIDE_NAMES) | (in_draw & (values["side"] == ""))
     refuse(no_side, "side", "Write reduced or full.")
 
     no_draw = cells.draw.isin(NO_DRAW)
-    refuse(in_draw & no_draw, "draw", "Only rademacher rows may lack it.")
+    refuse(in_draw & no_draw, "draw", "Only rademacher and training rows may lack it.")
     for name in "participant", "probe":
         refuse(cells[name] == "", name, f"Give each {name} an id.")
     values["draw"] = cells.draw.cat.codes.mask(no_draw, -1)
+    if is_guess.any():
+        # A student who trains in no draw is a draw of one.
+        own_draw = -2 - cells.participant.cat.codes.astype(np.int32)
+        values["draw"] = own_draw.where(is_guess & no_draw, values["draw"])
+        for name in OF_GUESSES:
+            cure = f"A training row needs its `{name}`: a whole number, counted from 1."
+            if name not in cells:
+                raise InputError(f"{file or 'The table'} has no column `{name}`. {cure}")
+            values[name] = numbers(cells[name], True).where(is_guess, 0)
+            refuse(is_guess & ~_is_count(values[name], 1), name, cure)
     values["probe"] = _in_counting_order(cells.probe)
 
     pair = _two_categories(cells)
@@ -134,6 +146,9 @@ def parse_cells(
     for name in "label", "response":
         refuse(_each(cells[name], lambda text: _category(text) not in signs), name, cure)
         values[name] = _each(cells[name], lambda text: signs[_category(text)], np.int8)
+
+    unlabelled = is_guess & (values["label"] == 0) & (values["response"] != 0)
+    refuse(unlabelled, "label", "A guess with feedback has a right answer.")
 
     notes: list[str] = []
     for name in [name for name in KNOWN if name in cells and name not in values]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from humanlab_core.design.origins import Origin
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.trials import tallies
-from humanlab_core.trials.columns import KINDS, MARKS, SIDE_NAMES
+from humanlab_core.trials.columns import KINDS, MARKS, OF_GUESSES, SIDE_NAMES
 from humanlab_core.trials.consistency import check_consistency
 from humanlab_core.trials.parsing import NumberReader, as_cells, parse_cells, plain_numbers
 
@@ -30,6 +30,7 @@ class Trials:
     - `label` and `response` are 1 or -1. A `label` of 0 means that no answer is right.
     - `n` and `attempt` are whole numbers; `included`, `spoilt` and `late` are true or false.
     - `study` and `condition` (categorical) and `seconds` are there only if they were given.
+    - `round` and `trial` are there only if some row is a guess in training. Other rows hold 0.
 
     Integers may be as narrow as their values allow, so widen them before arithmetic.
     """
@@ -195,6 +196,7 @@ def build_trials(
             "spoilt": spoilt,
             "late": flags("late", False) & ~included,
             **groups,
+            **{name: np.asarray(columns[name], np.int32) for name in OF_GUESSES if name in columns},
             **{name: np.asarray(columns[name], float) for name in columns.keys() & {"seconds"}},
         },
         copy=False,

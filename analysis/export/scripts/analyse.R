@@ -2,7 +2,7 @@
 #
 # Unpack the zip, and in its folder run:  Rscript analysis/analyse.R
 # The models need lme4:                   install.packages("lme4")
-# The tables that it prints are also saved in results/.
+# Its tables are saved in results/.
 
 root <- if (dir.exists("data")) "." else ".."  # RStudio starts in the script's own folder
 codebook <- read.csv(file.path(root, "codebook.csv"))
@@ -62,14 +62,19 @@ student_measures <- function(rows) {
   c(rademacher = score, rademacher_abs = 2 * abs(score))
 }
 
+# The share of wrong guesses in one draw's training: within each student, and then over them.
+training_measures <- function(rows) {
+  c(learning_error = mean(tapply(!rows$correct, rows$participant, mean)))
+}
+
 # A cell is a task at one n. Its estimate is the plain mean over its draws, or its students.
 cell_estimates <- function(rows) {
-  cells <- lapply(split(rows, rows[c("n", "task")], drop = TRUE), function(cell) {
-    values <- if (cell$kind[1] == "rademacher") {
-      sapply(split(cell, cell$participant), student_measures)
-    } else {
-      sapply(split(cell, cell$draw), draw_measures)
-    }
+  parts <- split(rows, list(rows$n, rows$task, rows$kind == "training"), drop = TRUE)
+  cells <- lapply(parts, function(cell) {
+    values <- do.call(cbind, switch(cell$kind[1],
+      rademacher = lapply(split(cell, cell$participant), student_measures),
+      training = lapply(split(cell, cell$draw), training_measures),
+      lapply(split(cell, cell$draw), draw_measures)))
     data.frame(measure = rownames(values), task = cell$task[1], n = cell$n[1],
                estimate = rowMeans(values, na.rm = TRUE), units = rowSums(!is.na(values)))
   })
@@ -82,6 +87,18 @@ estimates <- cell_estimates(trials)
 cat("\nEstimates. `humanlab analyse` gives the same, with intervals.\n")
 print(estimates, digits = 3, row.names = FALSE)
 save_table(estimates, "estimates.csv")
+
+# Learning curves: the learning error in each round, and in each trial of the first.
+guesses <- trials[trials$kind == "training", ]
+if (nrow(guesses) > 0) {
+  points <- rbind(transform(guesses, trial = 0L), guesses[guesses$round == 1, ])
+  students <- aggregate(cbind(estimate = !correct) ~ participant + draw + trial + round + n + task,
+                        points, mean)
+  draws <- aggregate(estimate ~ draw + trial + round + n + task, students, mean)
+  curves <- aggregate(estimate ~ trial + round + n + task, draws, mean)
+  curves$trial[curves$trial == 0] <- NA  # a whole round
+  save_table(curves[c("task", "n", "round", "trial", "estimate")], "curves.csv")
+}
 
 if (length(conditions) > 1) {
   by_condition <- lapply(conditions, function(name) {
@@ -145,11 +162,16 @@ trials$side <- factor(trials$side, c("reduced", "full"))
 if (length(conditions) > 1) trials$condition <- factor(trials$condition, conditions)
 trials$log2_n <- log2(trials$n) - mean(log2(unique(trials$n)))
 # Students of one draw share a rule's examples. A sample with random labels is one student's own.
-trials$sample <- ifelse(trials$kind == "rademacher", paste(trials$participant, trials$block),
-                        paste(trials$draw, trials$task))
+tasks <- read_table("tasks")
+trials$sample <- ifelse(trials$task %in% tasks$task[tasks$kind == "rademacher"],
+                        paste(trials$participant, trials$block), paste(trials$draw, trials$task))
 trials$task_item <- paste(trials$task, trials$item)
 
 rules <- fit_model(trials[trials$kind == "stability", ],
                    c("task", "log2_n", "side", "condition"), "model_rules")
 random_labels <- fit_model(trials[trials$kind == "rademacher", ],
                            c("task", "log2_n", "condition"), "model_random_labels")
+# The slope of log2_trial is the change when the number of guesses made doubles.
+trials$log2_trial <- log2(trials$trial)
+training <- fit_model(trials[trials$kind == "training", ],
+                      c("task", "log2_trial", "condition"), "model_training")

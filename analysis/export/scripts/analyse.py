@@ -29,6 +29,10 @@ def main() -> None:
         interval = "too few" if cell.low is None else f"{cell.low:.3f}, {cell.high:.3f}"
         print(cell.measure, cell.task, cell.n, f"{cell.estimate:.3f} [{interval}]", cell.units)
 
+    for point in results.curves:
+        if point.trial is None:
+            print(f"Round {point.round} of {point.task}, n = {point.n}: {point.estimate:.1%} wrong")
+
     for finding in results.findings:
         print(f"\n{finding.verdict.upper()}: {finding.claim}\n{finding.sentence}")
 
