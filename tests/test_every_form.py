@@ -115,13 +115,15 @@ def pages(clock):
     editing.set_state(study, "open", by=boss, seen=opening.warnings(study))
     yield from with_a_state()
 
-    plain = editing.create_study(parse_spec(SMALL_STUDY | {"slug": "a", "recall": True}), by=boss)
+    keys = {"slug": "a", "recall": True, "recruiter": "course"}
+    plain = editing.create_study(parse_spec(SMALL_STUDY | keys), by=boss)
     editing.set_state(plain, "open", by=boss)
     student = Student(plain)
     while student.page.step != "done":
         yield student.client, student.address, student.form()
         student.post(student.form())
-    yield student.client, student.address, {}
+    yield student.client, student.address, {"student_number": "42"}
+    yield staff, reverse("data", args=[plain.slug]), {}
     late = Student(plain).go_to("filler")
     clock.shift(timedelta(minutes=4))
     yield late.client, plain.join_path, {}
