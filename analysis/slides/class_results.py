@@ -12,7 +12,7 @@ from humanlab_core.stats.agreement import with_responses
 from humanlab_core.stats.baselines import independent_mistakes
 from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS, Score, Scores, by_key
 from humanlab_core.stats.estimation import estimates_from
-from humanlab_core.stats.pooling import Pooled, pooled_from
+from humanlab_core.stats.pooling import pooled_from
 from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
@@ -26,8 +26,7 @@ class ClassResults:
 
     def __init__(self, study: Study) -> None:
         self.study, self.spec, self.materials = study, study.spec, materials_of(study)
-        saved = list(study.machines.order_by("pk"))
-        sitting = sit_learners(study, LEARNERS, saved)
+        sitting = sit_learners(study, LEARNERS)
         self.trials = trials = sitting.students
         self.answers = int(trials.frame.included.sum())
         self.students = students_counted(study)
@@ -40,12 +39,6 @@ class ClassResults:
         self._machines = {
             name: _scores(with_responses(trials, responses))
             for name, responses in sitting.responses.items()
-        }
-        probes = trials.frame.included & (trials.frame.kind == "stability")
-        # For each machine saved from a replay, the share of the probes that it answered.
-        self.saved = {
-            each.name: (probes & (sitting.responses[each.name] != 0)).sum() / max(probes.sum(), 1)
-            for each in saved
         }
 
     def of_class(self, measure: str, task: str | None = None, n: int | None = None) -> Score | None:
@@ -60,13 +53,6 @@ class ClassResults:
     def of_machine(self, learner: str, beside: Score) -> Score:
         """The same estimate, had the learner sat in every student's place."""
         return self._machines[learner][beside.measure, beside.task, beside.n]
-
-    def of_saved(self, name: str, beside: Score) -> Score | None:
-        """As `of_machine`. None unless it answered at all of the same sizes."""
-        score = self._machines[name].get((beside.measure, beside.task, beside.n))
-        if isinstance(score, Pooled) and isinstance(beside, Pooled) and score.cells != beside.cells:
-            return None
-        return score
 
 
 def _scores(trials: Trials) -> Scores:

@@ -1,6 +1,7 @@
 """The pages of results on a phone."""
 
 import pytest
+from playwright.sync_api import expect
 
 from analysis.simulated import simulate
 from questionnaire.models import Block
@@ -48,3 +49,15 @@ def test_the_legend_of_many_tasks_keeps_its_size(page, visit, make_study, width)
     assert len(sizes) == 2 * 9 + 2
     assert min(sizes) >= 10
     assert_accessible(page)
+
+
+def test_the_machines_page_brings_its_last_comparison_up_to_date(page, visit, make_study):
+    study = make_study(rehearsal=True, tasks=["SSS"], rademacher=[], probes=5)
+    simulate(study, 6, "noisy")
+    visit(study, "machines/")
+    answers = page.locator("#models tr").last
+    expect(answers).to_have_text("Answers30")
+    simulate(study, 2, "noisy")
+    assert "The answers have changed" in page.reload().text()
+    expect(answers).to_have_text("Answers40", timeout=30_000)
+    expect(page.locator("#update")).to_have_count(0)
