@@ -21,7 +21,8 @@ from tests.support.site import Site
 
 STUDIES = (("class", 45), ("paper", 30_000), ("largest", 3_070))
 PAGES = (
-    *("", "?curves=open", "findings/", "machines/", "attention/", "descriptions/"),
+    *("", "?curves=open", "findings/", "machines/", "machines/latest/", "attention/"),
+    "descriptions/",
     *("guarantees/", "conditions/", "slides/"),
 )
 FORMS = ("design/", "/new-study/")

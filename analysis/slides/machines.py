@@ -58,9 +58,10 @@ def _slide(
     else:
         headline = _("This class cannot tell which model is best")
     captions = [
-        _("The chance that each model gave to the class’s own answers. A coin gives 50 in 100."),
-        _("★ marks a clear winner."),
+        _("The chance that each model gave to the class’s own answers. A coin gives 50 in 100.")
     ]
+    if any(comparison.best(task) in models for task in rules):
+        captions.append(_("★ marks a clear winner."))
     notes = [
         _(
             "A rule is a cut or a range on one scale. A prototype is each group’s average. "
@@ -75,7 +76,7 @@ def _slide(
 def _name(model: str) -> str:
     names = {
         "guess": _("Guessing"),
-        "majority": _("Larger group"),
+        "majority": _("Commoner label"),
         "rule": _("A rule"),
         "prototype": _("A prototype"),
         "exemplar": _("Exemplars"),

@@ -63,6 +63,5 @@ def learner_name(learner: str) -> str:
     return {
         "threshold": _("One cut"),
         "interval": _("One range"),
-        "nearest": _("Nearest example"),
         "memoriser": _("Perfect memory"),
     }[learner]

@@ -6,6 +6,7 @@ from humanlab_core.figures.rendering import Figure
 from humanlab_core.figures.style import COLOURS, MUTED, WIDTH
 
 ROW_HEIGHT = 40
+KEY = ["A bar that clears the tick is clearly behind.", ""]  # the blank line makes room for a name
 X_TITLE = "Log loss behind the first (nats an answer)"
 
 # A model's name, its distance behind the first, and that distance's interval, if it has one.
@@ -16,7 +17,7 @@ def models_figure(title: str, distances: Sequence[Distance], simulated: bool) ->
     values = [dict(zip(("model", "x", "low", "high"), each, strict=True)) for each in distances]
     y = {"field": "model", "type": "nominal", "sort": None, "axis": None}
     x = {"field": "x", "type": "quantitative", "axis": {"title": X_TITLE, "tickCount": 4}}
-    name = {"type": "text", "align": "left", "x": 0, "dy": -12, "fontSize": 13}
+    name = {"type": "text", "align": "left", "x": 0, "dy": -14, "fontSize": 13}
     tick = {"type": "tick", "orient": "vertical", "size": 12, "thickness": 1.5, "color": MUTED}
     layers = [
         {"mark": {"type": "rule", "x": 0, "x2": WIDTH, "stroke": MUTED, "strokeOpacity": 0.2}},
@@ -30,7 +31,7 @@ def models_figure(title: str, distances: Sequence[Distance], simulated: bool) ->
         {"mark": {"type": "circle", "size": 100, "opacity": 1}, "encoding": {"x": x}},
     ]
     chart = {
-        "title": {"text": title, "subtitle": "A bar that clears the tick is surely behind."},
+        "title": {"text": title, "subtitle": KEY},
         "width": WIDTH,
         "height": ROW_HEIGHT * len(values),
         "data": {"values": values},
