@@ -1,6 +1,6 @@
 """Measure how people learn, with the yardsticks of machine learning.
 
-`read_trials` reads an export, `analyse` measures it, and `replay` puts a model in the students'
+`load` reads an export, `analyse` measures it, and `replay` puts a model in the students'
 seats. `study_design`, `plan` and `simulate_trials` prepare a study. These names load no Django.
 The rest of this package is the site and its commands.
 
@@ -17,6 +17,7 @@ from humanlab_core.lazy import lazy_names
 
 __all__ = [
     "MEASURES",
+    "Data",
     "Estimate",
     "Finding",
     "Item",
@@ -25,6 +26,7 @@ __all__ = [
     "Trials",
     "analyse",
     "compare_models",
+    "load",
     "plan",
     "read_trials",
     "replay",
@@ -39,10 +41,12 @@ if TYPE_CHECKING:
     from humanlab_core.learners.simulation import simulate_trials
     from humanlab_core.models.own_models import Item
     from humanlab_core.models.result import Replay
+    from humanlab_core.notebook.results import Results, analyse
     from humanlab_core.planner.plans import plan
+    from humanlab_core.readers.data import Data
+    from humanlab_core.readers.sources import load
     from humanlab_core.readers.trials import read_trials
     from humanlab_core.reporting.findings import Finding
-    from humanlab_core.reporting.results import Results, analyse
     from humanlab_core.stats.estimation import Estimate
     from humanlab_core.stats.measures import MEASURES
     from humanlab_core.trials.table import Trials
@@ -51,14 +55,16 @@ else:
         __name__,
         {
             "MEASURES": "humanlab_core.stats.measures",
+            "Data": "humanlab_core.readers.data",
             "Estimate": "humanlab_core.stats.estimation",
             "Finding": "humanlab_core.reporting.findings",
             "Item": "humanlab_core.models.own_models",
             "Replay": "humanlab_core.models.result",
-            "Results": "humanlab_core.reporting.results",
+            "Results": "humanlab_core.notebook.results",
             "Trials": "humanlab_core.trials.table",
-            "analyse": "humanlab_core.reporting.results",
+            "analyse": "humanlab_core.notebook.results",
             "compare_models": "humanlab.comparing",
+            "load": "humanlab_core.readers.sources",
             "plan": "humanlab_core.planner.plans",
             "read_trials": "humanlab_core.readers.trials",
             "replay": "humanlab.replaying",

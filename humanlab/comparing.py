@@ -9,7 +9,6 @@ import pandas as pd
 
 from humanlab.replaying import (
     CHAT,
-    Source,
     database,
     is_slug,
     recording_of,
@@ -22,6 +21,7 @@ from humanlab_core.models.comparison import ModelComparison, compare
 from humanlab_core.models.fitting import BUILT_IN, FITTED
 from humanlab_core.models.own_models import check_model, load_model
 from humanlab_core.models.recording import Recording
+from humanlab_core.readers.sources import Source
 
 
 def compare_models(source: Source, models: Mapping[str, object] | None = None) -> pd.DataFrame:

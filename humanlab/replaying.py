@@ -22,11 +22,10 @@ from humanlab_core.models.from_export import read_recording
 from humanlab_core.models.own_models import answer_by_own, load_model
 from humanlab_core.models.recording import Answers, Recording
 from humanlab_core.models.result import Replay
+from humanlab_core.readers.sources import Source
 
 CHAT = "chat:"
 LOCALE, PICTURES = ASSETS_DIR / "locale", ASSETS_DIR / "static" / "pictures"
-
-Source = str | os.PathLike[str]
 
 
 def replay(
@@ -40,7 +39,8 @@ def replay(
 ) -> Replay:
     """Give a model each student's examples and questions, and measure it as they are measured.
 
-    `source` is an export's zip, or a study's slug. `learner` is one of:
+    `source` is an export's zip or folder, what `load` returns for one, a list of those, or a
+    study's slug. `learner` is one of:
 
     - a simulated learner, such as "nearest", or the fitted "rule", "prototype" or "exemplar";
     - a classifier with `fit` and `predict`, of which each block gets a fresh copy;
@@ -68,21 +68,22 @@ def chosen(learner: object, base_url: str, settings: dict[str, Any]) -> object:
     return learner
 
 
-def is_slug(source: Source) -> bool:
-    return isinstance(source, str) and not set("./\\") & set(source) and not Path(source).is_file()
+def is_slug(source: Source, stored: bool = False) -> bool:
+    """A bare name, unless a file has it, or an unpacked export and no `stored` study is meant."""
+    if not isinstance(source, str) or not source or set("./\\~") & set(source):
+        return False
+    return not Path(source).is_file() and (stored or not Path(source, "manifest.json").exists())
 
 
-def recording_of(source: Source, tasks: Sequence[str] = ()) -> Recording:
-    if is_slug(source):
+def recording_of(source: Source, tasks: Sequence[str] = (), stored: bool = False) -> Recording:
+    if is_slug(source, stored):
         with database():
             from analysis.machines.replays import record_study
             from questionnaire.studies.editing import find_study
 
             recording = record_study(find_study(str(source)), PICTURES)
-    elif (path := Path(source).expanduser()).exists():
-        recording = read_recording(path, PICTURES)
     else:
-        raise InputError(f"There is no file {source}. Give an export's zip, or a study's slug.")
+        recording = read_recording(source, PICTURES)
     return recording.only([tasks] if isinstance(tasks, str) else tasks) if tasks else recording
 
 
@@ -118,6 +119,8 @@ def name_of(learner: object) -> str:
 
 def _answers(recording: Recording, learner: object, name: str, seed: int) -> Answers:
     if isinstance(learner, Chat):
+        if recording.students.study_names[1:]:
+            raise InputError("A language model reads a study's own words. Give it one at a time.")
         interview = Interview(recording, learner, LOCALE, say)
         say(interview.announcement)
         with _bar(len(interview.waiting), "requests") as bar:

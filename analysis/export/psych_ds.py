@@ -17,33 +17,22 @@ from analysis.export import design_rows
 from analysis.export.codebook import (
     CODEBOOK,
     COLUMNS,
-    DESCRIPTIONS,
-    QUESTIONS,
-    STEPS,
-    Cell,
     ExportTable,
     Row,
     codebook_rows,
 )
 from analysis.export.dataset import FORMAT_VERSION, Dataset
 from analysis.export.pictures import picture_files, picture_names
+from humanlab_core.readers.formulas import GUARDED_TABLES, never_a_formula
 
 PIECE_BYTES = 1 << 18
 # Psych-DS has these folders for scripts and for stimuli.
 SCRIPTS = {
     "analysis/analyse.R": "the estimates in R, and mixed logistic models with lme4",
     "analysis/analyse.py": "the estimates, intervals and findings, from humanlab's Python API",
+    "analysis/analyse.ipynb": "a Jupyter notebook: the class's picture, and a model in its seats",
 }
 PICTURES = "materials/pictures/"
-FORMULA = re.compile(r"\s*[=+@-]")
-NUMBER = re.compile(r"-\d+(\.\d+)?")
-
-
-def never_a_formula(cell: Cell) -> Cell:
-    """An apostrophe stops a spreadsheet from running text. A plain number is harmless."""
-    if isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell):
-        return f"'{cell}"
-    return cell
 
 
 class Spool:
@@ -51,12 +40,14 @@ class Spool:
 
     def __init__(self, table: ExportTable, file: IO[bytes]) -> None:
         self.file, self.rows = file, 0
-        self.has_own_words = table in (DESCRIPTIONS, QUESTIONS, STEPS)
+        self.has_own_words = table.name in GUARDED_TABLES
         self.file.write(",".join(table.columns).encode() + b"\r\n")
 
     def add(self, rows: Iterable[Row]) -> None:
         if self.has_own_words:
-            rows = (tuple(map(never_a_formula, row)) for row in rows)
+            rows = (
+                tuple(never_a_formula(c) if isinstance(c, str) else c for c in row) for row in rows
+            )
         cells = [["true" if c is True else "false" if c is False else c for c in r] for r in rows]
         text = io.StringIO()
         # Quoted always, so that no reader takes a student's "007" or ";" for anything but text.
@@ -151,10 +142,10 @@ def readme(dataset: Dataset) -> str:
         "",
         "To compute the measures, run `humanlab analyse` on this zip. Or unpack it, and in its",
         "folder run `Rscript analysis/analyse.R` or `python analysis/analyse.py`.",
-        "To put a model in the students' seats, see `humanlab help replay`.",
+        "To put a model in the students' seats, open analysis/analyse.ipynb in Jupyter.",
         "The CSV files are UTF-8. If a student's text starts with =, +, - or @ and is no number,",
         "an apostrophe is put before it, so that no spreadsheet runs it as a formula.",
-        "For a spreadsheet, use humanlab's XLSX export, which has the text as it was typed.",
+        "`humanlab.load` and the XLSX export give the text as it was typed.",
     ]
     return "\n".join(lines) + "\n"
 

@@ -69,7 +69,8 @@ def temperature(text: str) -> float | None:
 
 
 def run(options: Namespace) -> None:
-    if (options.save, options.forget) != (None, None) and not is_slug(options.source):
+    stored = (options.save, options.forget) != (None, None)
+    if stored and not is_slug(options.source, stored):
         raise InputError("A machine is saved with a study. Give the study's slug, not an export.")
     if options.forget is not None:
         forget(options.source, options.forget)
@@ -78,7 +79,7 @@ def run(options: Namespace) -> None:
     given = {name: value for name, value in vars(options).items() if name in settings}
     learner = chosen(options.learner, options.base_url, given)
     check_files(options)
-    recording = recording_of(options.source, options.tasks.replace(",", " ").split())
+    recording = recording_of(options.source, options.tasks.replace(",", " ").split(), stored)
     if options.save is not None:
         from analysis.machines.replays import checked_name
 

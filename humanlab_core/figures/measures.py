@@ -117,24 +117,32 @@ def figure_format(path: Path) -> str:
     return format
 
 
-def save_figure(
-    results: "Results", path: str | Path, machine: tuple[str, Sequence["Estimate"]] | None = None
-) -> None:
-    """Draw error, stability and Rademacher complexity side by side, as .svg, .pdf or .png.
+def charts_by_size(
+    results: "Results", machine: tuple[str, Sequence["Estimate"]] | None = None
+) -> list[dict[str, Any]]:
+    """Error, stability and Rademacher complexity against n.
 
     A measure with no estimate gets no panel, unless none has any. Results that compare groups
     are drawn by `group_charts`.
     """
-    path = Path(path)
-    format = figure_format(path)
     styles = task_styles({cell.task: results.tasks.get(cell.task) for cell in results.estimates})
     measured = {cell.measure for cell in results.estimates}
     panels = list(figure_one(results.both_sides).values())
     measures = [measure for measure in panels if measure in measured] or panels
-    charts = group_charts(results) or measure_panels(
+    return group_charts(results) or measure_panels(
         measures, results.estimates, styles, machine=machine
     )
-    content = render(charts, format, simulated=results.simulated)
+
+
+def save_figure(
+    results: "Results", path: str | Path, machine: tuple[str, Sequence["Estimate"]] | None = None
+) -> None:
+    write_figure(charts_by_size(results, machine), Path(path), results.simulated)
+
+
+def write_figure(charts: Sequence[dict[str, Any]], path: Path, simulated: bool) -> None:
+    """Side by side, as .svg, .pdf or .png."""
+    content = render(charts, figure_format(path), simulated=simulated)
     try:
         path.write_bytes(content)
     except OSError as error:

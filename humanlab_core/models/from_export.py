@@ -1,12 +1,11 @@
-"""A recording, from an export of any release."""
+"""A recording, from one or more exports of any release."""
 
-import csv
-import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,97 +13,100 @@ from humanlab_core.design.draws import Labelled
 from humanlab_core.design.spec import KEYS, Spec
 from humanlab_core.errors import InputError
 from humanlab_core.models.recording import NAMED, Recording, Studied, record
-from humanlab_core.readers import exports
-from humanlab_core.readers.trials import read_trials
+from humanlab_core.phrases import listed
+from humanlab_core.readers.data import Data, not_fitting
+from humanlab_core.readers.exports import DAMAGE
+from humanlab_core.readers.sources import Source, load_for_a_model, trials_of
 from humanlab_core.stimuli.domains import Domain
-from humanlab_core.trials.table import Trials
 
-TABLES = ("blocks", "examples", "items")
 # As `picture_name` makes them. No other name in an export may lead to a file.
 PICTURE_NAME = re.compile(r"[0-9a-f]{12}\.webp")
 
-Row = dict[str, str]
 
-
-def read_recording(path: Path, builtin_pictures: Path) -> Recording:
+def read_recording(source: Source, builtin_pictures: Path) -> Recording:
     """`builtin_pictures` is the folder of those that come with humanlab."""
-    patterns = [*(f"*{table}_data.csv" for table in TABLES), "*materials/pictures/*.webp"]
-    source = exports.load(path, exports.MAX_BYTES, patterns)
-    # A table's file ends in its name, as in study-genova_table-blocks_data.csv.
-    files = {
-        PurePosixPath(member).name.rpartition("-")[2].removesuffix("_data.csv"): data
-        for member, data in source.others.items()
-    }
-    if source.design is None or not set(TABLES) <= files.keys():
-        raise InputError(
-            f"{path.name} does not say what each student studied. A replay needs the whole export "
-            "that `humanlab export` writes, not a trials table or a workbook."
-        )
-    students = read_trials(path)
+    data = load_for_a_model(source)
+    studies, students = data.by_study(), trials_of(data)
 
     @cache
     def picture(name: str) -> bytes | None:
         builtin = builtin_pictures / name
         if PICTURE_NAME.fullmatch(name) and builtin.is_file():
             return builtin.read_bytes()
-        return files.get(name)
+        return data.pictures.get(name)
 
     try:
-        settings = source.design.origin.settings
-        spec = Spec(**{key: settings[key] for key in KEYS if key in settings})
-        domains = _domains(_rows(files["items"]))
-        by_task = {task: domains[source.design.tasks[task].domain] for task in students.task_names}
+        specs = {
+            name: _spec(study.designs[name].origin.settings) for name, study in studies.items()
+        }
+        tasks = {name: students.tasks[name] for name in students.task_names}
+        items = _table(studies, "items")
+        domains = {name: _domain(items, name) for name in {task.domain for task in tasks.values()}}
+        trials = _table(studies, "trials")
+        named = trials.loc[trials.response.notna(), list(NAMED)].set_axis(students.frame.index)
         found = record(
-            spec, students, _named(source.data, students), _studied(files), by_task, picture
+            next(iter(specs.values())),
+            students,
+            named.fillna({"draw": "", "seat": ""}).astype({"block": int, "probe": int}),
+            _studied(_table(studies, "blocks"), _table(studies, "examples")),
+            {name: domains[task.domain] for name, task in tasks.items()},
+            picture,
         )
         # These fail on an item that the items table lacks, and on an unknown condition.
         for task in found.tasks:
             found.batch(task)
-        for condition in students.condition_names:
-            spec.in_condition(condition)
-    except exports.DAMAGE as error:
-        raise InputError(
-            f"{path.name}: its tables do not fit together ({error!r}). Export the study again."
-        ) from error
+        for name, study in studies.items():
+            for condition in set(study.trials.get("condition", pd.Series()).dropna()):
+                specs[name].in_condition(condition)
+    except InputError:
+        raise
+    except (*DAMAGE, AttributeError) as error:
+        raise not_fitting(listed(studies), error) from error
     return found
 
 
-def _rows(data: bytes) -> Iterator[Row]:
-    return csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+def _spec(settings: Mapping[str, Any]) -> Spec:
+    return Spec(**{key: settings[key] for key in KEYS if key in settings})
 
 
-def _named(data: bytes, students: Trials) -> pd.DataFrame:
-    table = pd.read_csv(io.BytesIO(data), usecols=[*NAMED, "response"], dtype=str, na_filter=False)
-    named = table.loc[table.response != "", list(NAMED)].set_axis(students.frame.index)
-    return named.astype({"block": int, "probe": int})
+def _table(studies: Mapping[str, Data], name: str) -> pd.DataFrame:
+    """The studies' tables end to end. Where there are several, each id starts with its study."""
+    frames = []
+    for study, data in studies.items():
+        frame = data.tables[name]
+        ids = (
+            frame.columns.intersection(["participant", "draw", "seat"])
+            if studies.keys() - {study}
+            else []
+        )
+        frames.append(frame.assign(**{each: f"{study}/" + frame[each] for each in ids}))
+    return pd.concat(frames, ignore_index=True)
 
 
-def _studied(files: Mapping[str, bytes]) -> dict[tuple[str, int], Studied]:
+def _studied(blocks: pd.DataFrame, examples: pd.DataFrame) -> dict[tuple[str, int], Studied]:
     shown = defaultdict(list)
-    for row in _rows(files["examples"]):
-        example = int(row["position"]), row["item"], int(row["label"])
-        shown[row["participant"], int(row["block"])].append(example)
+    for row in examples.sort_values("position").to_dict("records"):
+        shown[row["participant"], row["block"]].append((row["item"], row["label"]))
     studied = {}
-    for row in _rows(files["blocks"]):
-        if examples := sorted(shown[key := (row["participant"], int(row["block"]))]):
-            _, items, labels = zip(*examples, strict=True)
-            labelled = Labelled(items=list(items), labels=list(labels))
-            names, kinds = (row["positive_name"], row["negative_name"]), row.get("kinds", "")
-            studied[key] = Studied(labelled, *names, kinds=kinds.split())
+    for row in blocks.to_dict("records"):
+        if pairs := shown[key := (row["participant"], row["block"])]:
+            items, labels = map(list, zip(*pairs, strict=True))
+            names = row["positive_name"], row["negative_name"]
+            kinds = row["kinds"].split() if pd.notna(row.get("kinds")) else []
+            studied[key] = Studied(Labelled(items=items, labels=labels), *names, kinds=kinds)
     return studied
 
 
-def _domains(rows: Iterator[Row]) -> dict[str, Domain]:
+def _domain(items: pd.DataFrame, name: str) -> Domain:
     """The items table has a row for each item and attribute, in the domain's own order."""
-    found: dict[str, dict[str, dict[str, float]]] = defaultdict(dict)
-    for row in rows:
-        values = found[row["domain"]].setdefault(row["item"], {})
-        if row["attribute"]:
-            values[row["attribute"]] = float(row["value"])
-    domains = {}
-    for name, items in found.items():
-        attributes = next(iter(items.values()))
-        columns = {each: tuple(values[each] for values in items.values()) for each in attributes}
-        pictures = all(map(PICTURE_NAME.fullmatch, items))
-        domains[name] = Domain("picture" if pictures else "text", tuple(items), columns)
-    return domains
+    rows = items.loc[items.domain == name, ["item", "attribute", "value"]].drop_duplicates()
+    names, rows = tuple(rows["item"].unique()), rows.dropna(subset="attribute")
+    attributes = rows.attribute.unique()
+    if rows.duplicated(["item", "attribute"]).any() or len(rows) != len(names) * len(attributes):
+        raise InputError(
+            f"The {name} do not all have one value of each attribute, as when studies rate them "
+            "differently. Give a model one study at a time."
+        )
+    values = rows.set_index(["attribute", "item"]).value.to_dict()
+    columns = {each: tuple(values[each, item] for item in names) for each in attributes}
+    return Domain("picture" if all(map(PICTURE_NAME.fullmatch, names)) else "text", names, columns)

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from humanlab_core.figures import save_figure
+from humanlab_core.display import Brief, ShownBriefly, frame_of, with_interval
+from humanlab_core.figures.measures import charts_by_size
+from humanlab_core.figures.rendering import Figure
 from humanlab_core.models.recording import Answers, Recording
+from humanlab_core.notebook.plot import Plot
+from humanlab_core.notebook.results import Results, analyse
 from humanlab_core.phrases import counted
-from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.stats.agreement import agreement_by_task, with_responses
 from humanlab_core.trials.table import Trials
 
@@ -27,7 +30,7 @@ class TaskAgreement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Replay:
+class Replay(ShownBriefly):
     """`results` are the machine's, as `analyse` gives them, and `people` are the students'."""
 
     learner: str
@@ -89,9 +92,37 @@ class Replay:
             **self.details,
         }
 
+    def to_frame(self) -> pd.DataFrame:
+        """The `agreement`. `results.to_frame()` has the machine's measures."""
+        return frame_of(self.agreement, TaskAgreement)
+
+    def brief(self) -> Brief:
+        table = self.results.by_task()
+        shares = {
+            task: with_interval(share, low, high) for task, share, low, high, _ in self.agreement
+        }
+        title = (
+            f"The machine “{self.learner}” in each student's seat: its measures, and how often "
+            "its likelier answer is the student's."
+        )
+        return Brief(
+            " ".join([*self.people.marks(), title]),
+            table if table.empty else table.assign(agreement=table.task.map(shares).fillna("")),
+            self.notes,
+            "More: .results, .people, .notes, .to_frame() and .plot().",
+        )
+
+    def plot(self) -> Plot:
+        """The students' curves, with the machine's dotted beside them."""
+        charts = charts_by_size(self.people, machine=(self.learner, self.results.estimates))
+        alt = (
+            f"The students' measures and those of “{self.learner}”, against n."
+        )
+        return Plot(Figure("replay", charts, alt=alt, simulated=self.people.simulated))
+
     def save_figure(self, path: str | PathLike[str]) -> None:
-        """The students' curves with the machine's dotted beside them, as .svg, .pdf or .png."""
-        save_figure(self.people, Path(path), machine=(self.learner, self.results.estimates))
+        """`plot`, as .svg, .pdf or .png."""
+        self.plot().save(path)
 
     def save_trials(self, path: str | PathLike[str]) -> None:
         """A trials table for `analyse`, with an empty `response` where the machine gave none.

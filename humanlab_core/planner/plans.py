@@ -4,14 +4,18 @@ from dataclasses import asdict, dataclass, field
 from math import ceil
 from typing import Any
 
+import pandas as pd
+
 from humanlab_core.design import timeline
 from humanlab_core.design import value_checks as checks
 from humanlab_core.design.materials import Materials, assemble_materials
 from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.design.spec_parsing import CHECKS, checked
+from humanlab_core.display import Brief, ShownBriefly, table_of
 from humanlab_core.errors import InputError
 from humanlab_core.learners.builtin import find_learner
 from humanlab_core.learners.forgetful import DEFAULT_LEARNER
+from humanlab_core.phrases import listed
 from humanlab_core.planner.differences import Detectable, detectable_differences
 from humanlab_core.planner.power import Power, doubt, powers
 from humanlab_core.planner.precision import (
@@ -42,8 +46,8 @@ class ClassSize:
     students: int
 
 
-@dataclass(frozen=True)
-class Plan:
+@dataclass(frozen=True, repr=False)
+class Plan(ShownBriefly):
     preset: str
     students: int
     learner: str
@@ -66,6 +70,30 @@ class Plan:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def to_frame(self, table: str = "precision") -> pd.DataFrame:
+        """`table` is "precision", "pooled", "power" or "differences"."""
+        return table_of(self, table)
+
+    def brief(self) -> Brief:
+        title = (
+            f"A simulated class of {self.students:,}, from the {self.preset} preset, in up to "
+            f"about {self.stated_minutes} min. The margins of its 95% intervals:"
+        )
+        pooled = {each.measure: f"±{each.margin:.2f}" for each in self.pooled}
+        rows = [
+            (of.measure, f"±{of.margin:.2f}", pooled.get(of.measure, "")) for of in self.precision
+        ]
+        notes = []
+        if self.no_margin:
+            notes.append(f"Most cells get no interval for {listed(self.no_margin)}.")
+        if needed := self.needed:
+            notes.append(
+                f"For {needed.measure} intervals {needed.width:g} wide, about "
+                f"{needed.students:,} students must finish."
+            )
+        table = pd.DataFrame(rows, columns=["measure", "one size", "over a task's sizes"])
+        return Brief(title, table, notes, "More: .to_frame(), .to_frame('power') and .assumptions.")
 
 
 def plan(

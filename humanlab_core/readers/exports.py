@@ -25,7 +25,7 @@ MAX_BYTES = 250_000_000
 MAX_SMALL_FILE_BYTES = 1_000_000
 MAX_ITEMS_BYTES = 10_000_000
 DAMAGE = (ValueError, LookupError, TypeError, RecursionError, csv.Error)
-IN_AN_EXPORT = ("*.json", "data/*_data.csv", "materials/pictures/*.webp")
+IN_AN_EXPORT = ("*.json", "codebook.csv", "data/*_data.csv", "materials/pictures/*.webp")
 
 
 class File(NamedTuple):
@@ -46,6 +46,9 @@ class Design:
     tasks: Mapping[str, Task] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
     tasks_table: Sequence[Sequence[Any]] = ()
+
+    def of_file(self, name: str) -> "Design":
+        return replace(self, origin=replace(self.origin, file=name))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Reads a trials table from a file or an export. `trials.parsing` checks its values."""
+"""Reads a trials table from a file, an export or a frame. `trials.parsing` checks its values."""
 
 import filecmp
 from collections.abc import Callable, Iterable
@@ -16,9 +16,10 @@ from humanlab_core.readers import exports
 from humanlab_core.readers.exports import Design, design_in_workbook, load
 from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import Table, column_key, read_table
-from humanlab_core.trials.columns import KNOWN, REQUIRED
+from humanlab_core.trials.columns import KNOWN, MARKS, REQUIRED
 from humanlab_core.trials.combining import MOST_STUDIES, combine, pooled_with_itself, twin_warning
 from humanlab_core.trials.overlap import repeated_studies
+from humanlab_core.trials.parsing import as_cells
 from humanlab_core.trials.table import Trials, checked_trials
 
 LIKE_A_TYPO = 0.75  # of difflib's likeness. `id` and `kind` reach 0.67
@@ -36,7 +37,8 @@ def read_trials(
     table, which for an export is on its unpacked size.
     """
     max_bytes = max_bytes or exports.MAX_BYTES
-    paths = [Path(path)] if isinstance(path, str | PathLike) else list(map(Path, path))
+    given = [path] if isinstance(path, str | PathLike) else path
+    paths = [Path(each).expanduser() for each in given]
     for first, second in combinations(paths[: MOST_STUDIES + 1], 2):
         if first.is_file() and second.is_file() and filecmp.cmp(first, second, shallow=False):
             same = (
@@ -44,10 +46,30 @@ def read_trials(
             )
             raise pooled_with_itself(same)
     trials = combine(_one_file(each, progress, max_bytes) for each in paths)
-    if len(paths) == 1 and len(trials.study_names) <= MOST_STUDIES:
-        twins = (twin_warning(trials, pair) for pair in repeated_studies(trials))
-        return replace(trials, notes=(*twins, *trials.notes))
-    return trials
+    return _with_twins_noted(trials) if len(paths) == 1 else trials
+
+
+def frame_trials(frame: pd.DataFrame, design: Design) -> Trials:
+    """A pandas frame, checked as a file is. Its other columns are ignored."""
+    name = "The frame"
+    places = _places(list(map(str, frame.columns)), name)
+    columns = {column: frame.iloc[:, place] for column, place in places.items()}
+    marks = {
+        mark: pd.Categorical(list(map(str, columns.pop(mark)))) for mark in places.keys() & MARKS
+    }
+    cells = as_cells(columns).assign(**marks)
+    if frame.index.is_unique and pd.api.types.is_integer_dtype(frame.index):
+        cells.index = frame.index  # so that a refusal names a row as `frame.loc` does
+    trials = _of_design(checked_trials(cells, design.tasks), design, name)
+    return _with_twins_noted(trials)
+
+
+def _with_twins_noted(trials: Trials) -> Trials:
+    """One table may hold the same students under two studies' names."""
+    if len(trials.study_names) > MOST_STUDIES:
+        return trials
+    twins = (twin_warning(trials, pair) for pair in repeated_studies(trials))
+    return replace(trials, notes=(*twins, *trials.notes))
 
 
 def _one_file(path: Path, progress: Progress | None, max_bytes: int) -> Trials:
@@ -59,12 +81,16 @@ def _one_file(path: Path, progress: Progress | None, max_bytes: int) -> Trials:
         return read_numbers(table, str(column.name), column, whole=whole)
 
     trials = checked_trials(cells, design.tasks, table.name, numbers)
+    trials = _of_design(trials, design.of_file(path.name), table.name)
+    return replace(trials, notes=(*trials.notes, *table.notes))
+
+
+def _of_design(trials: Trials, design: Design, name: str) -> Trials:
     if not len(trials):
-        raise InputError(f"{table.name} has no answers: its `response` column is empty.")
+        raise InputError(f"{name} has no answers: its `response` column is empty.")
     if design.study and not trials.study_names:
         trials = trials.of_study(design.study)
-    origin = replace(design.origin, file=path.name)
-    return replace(trials, notes=(*trials.notes, *table.notes), origin=origin)
+    return replace(trials, origin=design.origin)
 
 
 def _read(path: Path, max_bytes: int) -> tuple[Table, pd.DataFrame, Design]:
@@ -86,30 +112,38 @@ def _read(path: Path, max_bytes: int) -> tuple[Table, pd.DataFrame, Design]:
 
 def known_cells(table: Table) -> pd.DataFrame:
     """The columns that a trials table may have, under their usual names."""
-    return pd.DataFrame({name: table.cells[place] for name, place in _places(table).items()})
+    places = _places(table.header, table.name)
+    return pd.DataFrame({name: table.cells[place] for name, place in places.items()})
+
+
+def column_names(header: Iterable[str], title: str) -> list[str]:
+    """The header, with the known columns under their usual names."""
+    names = list(header)
+    usual = {place: name for name, place in _places(list(map(str, names)), title).items()}
+    return [usual.get(place, name) for place, name in enumerate(names)]
 
 
 def is_header(cells: list[str]) -> bool:
     return set(REQUIRED) <= set(map(column_key, cells))
 
 
-def _places(table: Table) -> dict[str, int]:
+def _places(header: list[str], title: str) -> dict[str, int]:
     """Where each known column is."""
     spelt = {column_key(name): name for name in KNOWN}
-    keys = [spelt.get(key, key) for key in map(column_key, table.header)]
+    keys = [spelt.get(key, key) for key in map(column_key, header)]
     if missing := [name for name in REQUIRED if name not in keys]:
         cure = f"A trials table needs the columns {', '.join(REQUIRED)}."
         spare = [key for key in keys if key not in KNOWN]
         for name in missing:
             if near := get_close_matches(name, spare, n=1, cutoff=LIKE_A_TYPO):
-                cure = f"Is {table.header[keys.index(near[0])]!r} meant to be `{name}`?"
+                cure = f"Is {header[keys.index(near[0])]!r} meant to be `{name}`?"
                 break
         names = ", ".join(f"`{name}`" for name in missing)
         fault = (
             f"has no column {names}" if len(missing) < len(REQUIRED) else "is not a trials table"
         )
-        raise InputError(f"{table.name} {fault}. {cure}")
+        raise InputError(f"{title} {fault}. {cure}")
     for name in KNOWN:
         if keys.count(name) > 1:
-            raise InputError(f"{table.name} has more than one column `{name}`. Keep one of them.")
+            raise InputError(f"{title} has more than one column `{name}`. Keep one of them.")
     return {key: place for place, key in enumerate(keys) if key in KNOWN}
