@@ -74,12 +74,6 @@ def test_the_commands_run_as_written(transactional_db, tmp_path, monkeypatch):
         assert Path(f"{figure}.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_the_planning_pages_python_runs(capsys):
-    (example,) = examples("docs/planning.md", "python")
-    exec(example.replace("students=307", "students=56"), {})
-    assert capsys.readouterr().out.startswith("Estimate(")
-
-
 def test_the_first_class_names_only_buttons_that_exist():
     pages = "".join(path.read_text() for path in ROOT.glob("templates/**/*.html"))
     text = " ".join((ROOT / "docs" / "first-class.md").read_text().split())

@@ -115,9 +115,7 @@ class Replay(ShownBriefly):
     def plot(self) -> Plot:
         """The students' curves, with the machine's dotted beside them."""
         charts = charts_by_size(self.people, machine=(self.learner, self.results.estimates))
-        alt = (
-            f"The students' measures and those of “{self.learner}”, against n."
-        )
+        alt = f"The students' measures and those of “{self.learner}”, against n."
         return Plot(Figure("replay", charts, alt=alt, simulated=self.people.simulated))
 
     def save_figure(self, path: str | PathLike[str]) -> None:
