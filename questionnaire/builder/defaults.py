@@ -9,7 +9,7 @@ from django.http import QueryDict
 from humanlab_core.design.spec import PRESETS, Spec, preset_values
 from questionnaire.builder.fields import TASK_LISTS
 
-BLANK = Spec(slug="", title="")
+BLANK = Spec.from_preset(slug="", title="")
 FIRST_PRESET = "class"
 
 

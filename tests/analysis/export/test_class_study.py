@@ -16,7 +16,13 @@ def test_each_block_of_a_class_study_has_its_own_size_and_each_answer_its_time(
     make_study, export, sums
 ):
     study = make_study(
-        preset="class", sizes=[3, 6], tasks=["SWS"], probes=2, recall=True, filler_questions=sums
+        preset="class",
+        sizes=[3, 6],
+        tasks=["SWS"],
+        probes=2,
+        studied_probes=0,
+        recall=True,
+        filler_questions=sums,
     )
     student = sit(study)
     student.blocks.filter(position=0).update(

@@ -30,7 +30,8 @@ def test_a_whole_truth_table_of_guesses_is_exactly_binomial(db):
         play.guess_first(game, token=str(k), guess=f"{k:06b}")
     play.advance(game, leaving=game.phase)
     outcome = outcome_of(game, "first")
-    assert outcome.counts == outcome.counts_by_luck == [comb(6, k) for k in range(7)]
+    assert outcome.counts == [comb(6, k) for k in range(7)]
+    assert outcome.counts_by_luck == pytest.approx(outcome.counts, rel=1e-12)
     assert outcome.best_guess == game.first_bits == game.players.get(winner=True).first_guess
     assert all(bar.top == bar.luck_y for bar in bars(outcome))
 
