@@ -32,7 +32,7 @@ seed = 7
 preset = "class"
 finish_early = true  # which only a short drill uses
 """
-FEWER_BLOCKS = 'tasks = ["SSS"]\nrademacher_blocks = 1'  # for a pause of under a second
+FEWER_BLOCKS = 'tasks = ["SSS"]\nrademacher_blocks = 2'  # for a pause of under a second
 
 
 class Phone(Student):
