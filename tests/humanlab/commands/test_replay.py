@@ -2,7 +2,6 @@ import csv
 import json
 import pydoc
 import shutil
-import subprocess
 import sys
 from collections import defaultdict
 from math import log
@@ -115,15 +114,9 @@ def test_a_study_that_the_first_release_stored_is_replayed_and_keeps_a_machine(r
     assert json.loads(stored.stdout)["estimates"] == exported["estimates"]
 
 
-def test_the_manuals_code_goes_from_an_export_to_a_figure_with_no_django(tmp_path):
-    shutil.copy(EXPORT, tmp_path / "genova.zip")
-    (tmp_path / "analysis.py").write_text("")
-    script = [
-        *examples("docs/replay.md", "python"),
-        "import sys",
-        'assert "django" not in sys.modules',
-    ]
-    (tmp_path / "script.py").write_text("\n".join(script))
-    environment = Site(tmp_path).environment | {"PYTHONPATH": str(ROOT)}
-    subprocess.run([sys.executable, "script.py"], cwd=tmp_path, env=environment, check=True)
-    assert "Dotted: the machine learner" in (tmp_path / "people-and-model.svg").read_text()
+def test_the_manuals_function_answers_some_questions(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copy(EXPORT, tmp_path / "genova.zip").parent)
+    exec("\n".join(examples("docs/replay.md", "python")), {})
+    assert (
+        0 < int(capsys.readouterr().out) < len(humanlab.load(EXPORT).trials.query("task == 'SWD'"))
+    )

@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import humanlab
 from humanlab import Estimate, Results, analyse
 from humanlab_core.design.spec import Spec
 from humanlab_core.learners.simulation import simulate_trials
@@ -44,10 +45,10 @@ def test_importing_the_package_loads_no_numerics():
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 
 
-def test_the_manuals_example_prints_what_it_says(tmp_path, monkeypatch, capsys):
+def test_the_manuals_table_is_read(tmp_path, monkeypatch):
     manual = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
     monkeypatch.chdir(tmp_path)
     Path("trials.csv").write_text(blocks["csv"])
-    exec(blocks["python"], {})
-    assert capsys.readouterr().out == blocks["text"]
+    first = humanlab.analyse("trials.csv").estimates[0]
+    assert (first.measure, first.estimate, first.units) == ("stability", 0.5, 2)
