@@ -13,6 +13,8 @@ from benchmarks.student import Student, Tally
 Figures = dict[str, float]
 # Assumed seconds that a person spends on a step.
 HUMAN_SECONDS = {"instructions": 20, "ready": 5, "filler": 60, "classify": 10, "describe": 40}
+SECONDS_A_GUESS = 3  # with its feedback
+JOINS_A_SECOND = 20
 
 
 @dataclass
@@ -101,6 +103,29 @@ async def lecture(hall: Hall, students: int, pace: float = 1, parts: int = 1) ->
 
     await asyncio.gather(*(sit() for _ in range(students)))
     return hall.waits()
+
+
+async def guessing(hall: Hall, students: int, seconds: float) -> Figures:
+    """Once all are in training, each guesses at random gaps, for `seconds`. Only that is timed."""
+    in_training = asyncio.Barrier(students)
+
+    async def sit() -> None:
+        with hall.student() as student:
+            await asyncio.sleep(student.random.uniform(0, students / JOINS_A_SECOND))
+            await student.arrive()
+            while student.step != "train":
+                await student.answer()
+            if await in_training.wait() == 0:
+                hall.tally.waits.clear()
+            due = time.monotonic() + student.random.uniform(0, SECONDS_A_GUESS)
+            end = time.monotonic() + seconds
+            while due < end:
+                await asyncio.sleep(due - time.monotonic())
+                await student.answer()
+                due += SECONDS_A_GUESS * student.random.uniform(0.6, 1.4)
+
+    await asyncio.gather(*(sit() for _ in range(students)))
+    return {"guesses_a_second": len(hall.tally.waits) / seconds, **hall.waits()}
 
 
 async def weight(hall: Hall) -> Figures:

@@ -16,6 +16,7 @@ MAIN = re.compile(r'<main data-step="(\w+)"(?: data-address="([^"]+)")?(?: data-
 HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]*)"')
 SUMS = re.compile(r'<input name="(sum\d+)"')
 RADIOS = re.compile(r'<input type="radio" name="(\w+)" value="([^"]*)"')
+NEXT_EXAMPLE = re.compile(r'data-next="([^"]*)"')
 CLOCK = re.compile(r'data-milliseconds="(\d+)"')
 ASSETS = re.compile(r'(?:src|href)="(/static/[^"]+)"')
 CONNECTIONS_FOR_ASSETS = 6  # as in a browser
@@ -51,16 +52,25 @@ class Student:
         self.cached: set[str] | None = set() if assets else None
         self.html, self.step, self.received = "", "", 0
         self.part: int | None = None
+        self.last_wait = 0.0
 
     async def arrive(self) -> None:
         await self.show(await self.insist(None))
 
     async def answer(self) -> None:
+        if following := NEXT_EXAMPLE.search(self.html):  # the script shows it with no request
+            form_so_far = self.html[: following.start()]
+            self.html, self.step = form_so_far + unescape(following[1]), "train"
         form, kind, part, start = self.fill_in(), self.step, self.part, time.perf_counter()
         totals = {"hidden_seconds": "0", "study_hidden_seconds": "0"}
+        if "feedback_delay" in form:
+            form["feedback_delay"] = f"{self.last_wait:.3f}"
         response = await self.insist(urlencode(form | totals).encode())
-        self.tally.waits.append(time.perf_counter() - start)
+        self.last_wait = time.perf_counter() - start
+        self.tally.waits.append(self.last_wait)
         await self.show(response)
+        if kind == "train" and self.fill_in().get("turn") != str(int(form["turn"]) + 1):
+            raise RuntimeError("A guess was not followed by its feedback.")
         if self.step != kind:
             self.tally.answers.append(Answer(self.address, kind, part, form))
             self.tally.finished += self.step == "done"

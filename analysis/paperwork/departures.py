@@ -132,12 +132,19 @@ def in_procedure(spec: Spec) -> Iterator[str]:
         "Categories were shown as letters, with a new pair for each task, and a coin flip chose "
         "which letter stood for +1."
     )
-    if spec.study_seconds != PAPER.study_seconds:
+    if spec.gives_feedback:
+        order = "blocked by group" if spec.example_order == "blocked" else "shuffled"
+        yield (
+            f"The examples came one at a time, {order}, in {counted(spec.rounds, 'round')}, each "
+            "with a guess and then feedback. The paper’s were studied together, so the results "
+            "are not directly comparable."
+        )
+    elif spec.study_seconds != PAPER.study_seconds:
         yield (
             f"Study time was {spec.study_seconds} s, not {PAPER.study_seconds} s. That may change "
             "how much people learn, so the results are not directly comparable with the paper’s."
         )
-    if spec.finish_early:
+    if spec.finish_early and not spec.gives_feedback:
         yield "Participants could end the study time early."
     if spec.filler_questions:
         yield (
@@ -182,12 +189,14 @@ def in_analysis(spec: Spec) -> Iterator[str]:
             f"Those with under {spec.min_filler_accuracy * 100:g}% of the sums right were "
             "excluded, by a threshold fixed before anyone joined; the paper reports no exclusions."
         )
-    yield (
-        f"A block was left out if more than {TOLERATED_SHARE:.0%} of its study time, and more than "
-        f"{TOLERATED_SECONDS} s, passed without the examples on the page, or if they were in view "
-        f"for less than {LEAST_SHARE_SEEN:.0%} of it. Where a browser ran no script, the time in "
-        "view is unknown, and the block was kept unless the server had kept the examples away."
-    )
+    if spec.ever_on_the_clock:
+        yield (
+            f"A block was left out if more than {TOLERATED_SHARE:.0%} of its study time, and more "
+            f"than {TOLERATED_SECONDS} s, passed without the examples on the page, or if they were "
+            f"in view for less than {LEAST_SHARE_SEEN:.0%} of it. Where a browser ran no script, "
+            "the time in view is unknown, and the block was kept unless the server had kept the "
+            "examples away."
+        )
     if spec.tasks and spec.tests_both_sides:
         yield (
             "The findings on error use the mean of both sides, which the paper’s text describes. "

@@ -13,6 +13,7 @@ from humanlab_core.design.random_labels import several_blocks
 from humanlab_core.design.rule_wording import definition
 from humanlab_core.design.spec import Spec
 from humanlab_core.phrases import counted, listed
+from humanlab_core.steps.train import FEEDBACK_SECONDS
 from questionnaire.models import Study
 from questionnaire.seating.exclusion import excluded_by_hand
 from questionnaire.seating.recruiters import RECRUITERS
@@ -145,13 +146,23 @@ def procedure(spec: Spec) -> Iterator[str]:
 
 
 def steps_of_a_block(spec: Spec) -> list[str]:
-    limit = "up to " if spec.finish_early else ""
     singly = " one at a time" if spec.question_display == "one_by_one" else ""
     recall = " (and, where there was a rule, the examples again)" if spec.recall else ""
-    steps = [f"studied the examples for {limit}{spec.study_seconds} s"]
+    steps = [training(spec)]
     if spec.filler_questions:
         steps.append(f"answered {counted(spec.filler_questions, 'two-digit sum')} as a filler")
     return [*steps, f"classified the items{recall}{singly} without feedback"]
+
+
+def training(spec: Spec) -> str:
+    if not spec.gives_feedback:
+        limit = "up to " if spec.finish_early else ""
+        return f"studied the examples for {limit}{spec.study_seconds} s"
+    order = "blocked by group" if spec.example_order == "blocked" else "shuffled"
+    return (
+        f"guessed the group of each example in {counted(spec.rounds, 'round')} (one at a time, "
+        f"{order}, with the true group then shown for {FEEDBACK_SECONDS} s)"
+    )
 
 
 def random_labels(spec: Spec) -> Iterator[str]:
@@ -197,13 +208,17 @@ def analysis(study: Study) -> Iterator[str]:
     blocks = answered.aggregate(all=Count("pk"), spoilt=Count("pk", filter=Q(spoilt=True)))
     in_time = answered.filter(spoilt=False, late=False)
     yield from exclusions(study)
-    yield (
-        f"Of {counted(blocks['all'], 'answered block')}, we left out {blocks['spoilt']:,} in "
-        "which the examples were kept away or out of view for too long."
-    )
+    if spec.ever_on_the_clock:
+        yield (
+            f"Of {counted(blocks['all'], 'answered block')}, we left out {blocks['spoilt']:,} in "
+            "which the examples were kept away or out of view for too long."
+        )
+    else:
+        yield f"Participants answered {counted(blocks['all'], 'block')}."
     if late := answered.filter(spoilt=False, late=True).count():
-        yield f"We left out {late:,} more for being answered after the rules had been shown."
-    if unknown := in_time.filter(study_seen_seconds=None).count():
+        more = " more" if spec.ever_on_the_clock else ""
+        yield f"We left out {late:,}{more} for being answered after the rules had been shown."
+    if unknown := in_time.filter(study_seen_seconds=None, train_seconds=None).count():
         yield f"In {unknown:,} of the others, the time in view is unknown."
     if spec.tasks:
         paired = (
@@ -224,6 +239,11 @@ def analysis(study: Study) -> Iterator[str]:
         yield (
             "Rademacher complexity is 1 − 2 × the share of random labels that a participant got "
             "wrong (Eq. 1), averaged over participants."
+        )
+    if spec.ever_gives_feedback:
+        yield (
+            "Learning error is the share of wrong guesses in training, averaged within a "
+            "participant and then within a draw."
         )
     yield (
         "Intervals are Wilson’s at 95%, on an effective sample size, or Clopper and Pearson’s "

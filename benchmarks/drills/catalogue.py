@@ -5,6 +5,7 @@ DRILLS = {
     for drill in (
         crashes.kill_workers,
         crashes.kill_server,
+        crashes.kill_in_mid_round,
         crashes.kill_database,
         crashes.two_servers,
         crashes.frozen_server,

@@ -66,12 +66,15 @@ class Classroom:
 
 @asynccontextmanager
 async def in_class(
-    rig: Rig, size: Size, addresses: list[Address] | None = None
+    rig: Rig, size: Size, addresses: list[Address] | None = None, keys: str = ""
 ) -> AsyncIterator[Classroom]:
-    """The body runs in mid-class. After it, everyone finishes and the database is checked."""
+    """The body runs in mid-class. After it, everyone finishes and the database is checked.
+
+    `keys` are added to the study file.
+    """
     if not rig.servers:
         await rig.add_server().ready()
-    hall = Hall(addresses or [server.address for server in rig.servers], rig.create_study())
+    hall = Hall(addresses or [server.address for server in rig.servers], rig.create_study(keys))
     room = Classroom(rig, hall, size)
     async with asyncio.timeout(LONGEST_SECONDS), asyncio.TaskGroup() as group:
         for _ in range(size.students):

@@ -51,6 +51,20 @@ async def kill_server(size: Size) -> Figures:
     return room.figures()
 
 
+async def kill_in_mid_round(size: Size) -> Figures:
+    """The same, while the class trains with feedback."""
+    with rig() as lab:
+        async with in_class(lab, size, keys='training = "feedback"') as room:
+            await room.carries_on()
+            lab.servers[0].kill()
+            assert lab.rows("SELECT id FROM questionnaire_participant WHERE turn > 0")
+            await until(room.tally.failures.total, "the class to notice")
+            lab.servers[0].start()
+        acknowledged = sum(answer.kind == "train" for answer in room.tally.answers)
+        assert len(lab.rows("SELECT id FROM questionnaire_guess")) == acknowledged
+    return room.figures()
+
+
 async def kill_database(size: Size) -> Figures:
     """kill -9 of PostgreSQL, while three more students are at their examples."""
     with rig() as lab, ExitStack() as stack:

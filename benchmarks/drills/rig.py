@@ -117,8 +117,8 @@ class Rig:
         self.stack.callback(server.kill)
         return server
 
-    def create_study(self) -> str:
-        return str(self.site.create_study(STUDY))
+    def create_study(self, first_keys: str = "") -> str:
+        return str(self.site.create_study(first_keys + STUDY))
 
     def staff_session(self) -> str:
         return str(self.site.run("shell", "-c", SIGN_IN).stdout.splitlines()[-1])

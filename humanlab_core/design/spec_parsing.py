@@ -112,8 +112,9 @@ def conflicts_in_training(spec: Spec) -> Iterator[tuple[str, str]]:
             if condition.get(key, usual) != usual and not sat.gives_feedback:
                 yield "conditions", f"“{name}” sets `{key}` with no feedback. {cure.format(usual)}"
     if (guesses := max(map(most_guesses, spec.by_condition.values()))) > MOST_GUESSES:
+        at_fault = "rounds" if spec.rounds > 1 else "sizes"
         yield (
-            "rounds",
+            "conditions" if any("rounds" in each for each in spec.conditions) else at_fault,
             f"A student would make {guesses:,} guesses, and the most is {MOST_GUESSES:,}. "
             "Use fewer rounds or tasks, or smaller sizes.",
         )

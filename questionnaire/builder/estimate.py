@@ -39,9 +39,18 @@ def parts_of(spec: Spec) -> str:
         parts.append(f"{rules} with {questions}{' each' if spec.tasks[1:] else ''}")
     if blocks := sum(slot.kind == "rademacher" for slot in slots(spec, "full")):
         parts.append(f"{counted(blocks, 'set')} of random labels")
-    seconds = sorted({sat.study_seconds for sat in spec.by_condition.values()})
     conditions = f"; {len(spec.conditions)} conditions" if spec.conditions else ""
     return (
         f"From the {spec.preset} preset: {listed(parts)}; {listed(sorted(spec.sizes), 'or')} "
-        f"examples, studied for {listed(seconds, 'or')} s{conditions}."
+        f"examples, {training_of(spec)}{conditions}."
     )
+
+
+def training_of(spec: Spec) -> str:
+    sittings, ways = spec.by_condition.values(), []
+    if seconds := sorted({sat.study_seconds for sat in sittings if not sat.gives_feedback}):
+        ways.append(f"studied for {listed(seconds, 'or')} s")
+    if rounds := sorted({sat.rounds for sat in sittings if sat.gives_feedback}):
+        how_many = listed([*rounds[:-1], counted(rounds[-1], "round")], "or")
+        ways.append(f"learned with feedback in {how_many}")
+    return " or ".join(ways)

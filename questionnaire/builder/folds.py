@@ -15,7 +15,7 @@ FOLDS = {
     "main": "Language and preset",
     "tasks": "Tasks and your own rules",
     "samples": "Samples and questions",
-    "timing": "Timing and attention",
+    "timing": "Training, timing and attention",
     "conditions": "Conditions, for an experiment",
     "instructions": "Your own instructions, and a check",
     "questions": "Closing questions",

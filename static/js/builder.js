@@ -64,6 +64,14 @@ function keepOwnRulesOnly({ target }) {
   builder().elements.tasks[0].dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function fillInConditions({ target }) {
+  if (!target.dataset.conditions) return;
+  JSON.parse(target.dataset.conditions).forEach((condition, place) => {
+    for (const key of ["name", "training", "rounds", "example_order"]) fill(`condition${place}-${key}`, [condition[key]]);
+  });
+  builder().elements["condition0-name"].dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 // ---- Texts with a default. An empty box shows it as its placeholder.
 
 const CONDITIONS_TEXTS = "#conditions textarea";
@@ -179,7 +187,7 @@ function onInput(event) {
 }
 
 function onShown() {
-  find("#own-rules-only")?.removeAttribute("hidden");
+  for (const id of ["#own-rules-only", "#comparisons"]) find(id)?.removeAttribute("hidden");
   builder().querySelectorAll("[data-moment][type=text]").forEach(askInLocalTime);
   offerToEditDefaults();
   followInstructions();
@@ -229,6 +237,7 @@ if (builder()) {
   const on = document.addEventListener.bind(document);
   on("input", onInput);
   on("click", keepOwnRulesOnly);
+  on("click", fillInConditions);
   on("submit", askToSaveFirst);
   on("click", (event) => event.target.matches("a") && askToSaveFirst(event));
   on("htmx:configRequest", addKeys);

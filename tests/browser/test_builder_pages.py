@@ -317,3 +317,21 @@ def test_a_busy_button_says_so_and_moves_nothing(proposing):
     expect(buttons[0]).to_have_text("Working…")
     for button, place in zip(buttons, places, strict=True):
         assert button.bounding_box() == pytest.approx(place, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("comparison", "trainings"),
+    [
+        ("Together against feedback", [("together", "shuffled"), ("feedback", "shuffled")]),
+        ("Blocked against interleaved", [("feedback", "blocked"), ("feedback", "shuffled")]),
+    ],
+)
+def test_a_comparison_of_trainings_is_one_choice(builder, comparison, trainings):
+    unfold(builder, "conditions")
+    press(builder, "Blocked against interleaved")  # which the next choice replaces
+    press(builder, comparison)
+    expect(builder.locator("#length")).to_contain_text("feedback")
+    with builder.expect_navigation():
+        builder.locator(".save button").first.click()
+    conditions = Study.objects.get().spec.by_condition.values()
+    assert [(each.training, each.example_order) for each in conditions] == trainings

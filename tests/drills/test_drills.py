@@ -46,6 +46,20 @@ def test_the_audit_finds_each_kind_of_damage():
         assert "`consent` is lost" in faults_after("participant SET token = id")
 
 
+@pytest.mark.slow
+def test_the_audit_finds_a_changed_guess():
+    async def sit(lab):
+        async with in_class(lab, Size(students=1, pause=0), keys='training = "feedback"') as room:
+            pass
+        return room.tally.answers
+
+    with rig("sqlite") as lab:
+        answers = run_drill(sit(lab))
+        with closing(lab.connect()) as database, database:
+            database.execute("UPDATE questionnaire_guess SET response = -response WHERE id = 2")
+        assert faults_in(lab, answers) == ["an acknowledged `train` is lost or changed"]
+
+
 def test_load_stays_on_this_computer():
     assert Address.of("http://127.0.0.1:81/j/A") == ("127.0.0.1", 81, None)
     with pytest.raises(SystemExit, match="this computer only"):

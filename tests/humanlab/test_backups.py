@@ -220,3 +220,14 @@ def test_the_manuals_compose_recipes_lose_nothing_when_run_twice(tmp_path):
     site.create_study('slug = "newer"\ntitle = "Newer"')
     run(back_up)
     assert slugs_in(first) == {"old"}
+
+
+def test_a_student_in_mid_round_carries_on_after_a_restore(make_study, tmp_path):
+    student = Student(make_study(training="feedback")).go_to("train")
+    feedback = student.post(student.page.hidden | {"choice0": "A"}).html
+    before = everything()
+    writing.save_backup(path := tmp_path / "backup.zip")
+    Participant.objects.all().delete()
+    restore_backup(path)
+    assert everything() == before
+    assert student.reload().html == feedback

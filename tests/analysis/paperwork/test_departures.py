@@ -7,6 +7,9 @@ from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS, PRESETS
 
 RULE = {"name": "LONG", "domain": "words", "attribute": "length", "low": 9}
 CHANGES = {
+    "training": ({"training": "feedback"}, "a guess and then feedback"),
+    "rounds": ({"training": "feedback", "rounds": 3}, "in 3 rounds"),
+    "example_order": ({"training": "feedback", "example_order": "blocked"}, "blocked by group"),
     "preset": ({"preset": "pilot"}, "sat both sides"),
     "language": ({"language": "it"}, "model-translated"),
     "rehearsal": ({"rehearsal": True}, "simulated"),

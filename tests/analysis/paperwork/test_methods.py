@@ -86,3 +86,12 @@ def test_it_describes_the_procedure_of_every_condition(make_study):
     assert "in “hurried” studied the examples for 9 s, classified" in paragraph
     assert "in “calm” and “told” studied the examples for up to 45 s, answered 2" in paragraph
     assert paragraph.count("Find a rule.") == 1
+
+
+def test_training_with_feedback_is_told_and_no_clock_is(make_study):
+    study = make_study(training="feedback", rounds=2, example_order="blocked")
+    sit(study)
+    paragraph = methods_paragraph(study)
+    for phrase in "in 2 rounds", "blocked by group", "for 1.5 s", "Learning error":
+        assert phrase in paragraph
+    assert not any(phrase in paragraph for phrase in ("120 s", "out of view", "time in view"))

@@ -9,6 +9,7 @@ from humanlab_core.design.draws import condition_of_draw, samples_of_draw
 from humanlab_core.design.materials import assemble_materials
 from humanlab_core.design.spec_parsing import SpecError, parse_spec
 
+FIVE_RULES = ["SSS", "SWD", "SSD", "SWS", "SNS"]
 ONE_RULE = {"tasks": ["SWS"], "rademacher": ["RW"], "sizes": [8], "sampling": "distinct", "seed": 1}
 
 
@@ -82,7 +83,9 @@ def test_rounds_and_their_order_need_feedback(keys, key):
 
 def test_over_a_thousand_guesses_are_refused_with_the_count():
     study_design(training="feedback", rounds=8)  # five blocks of 25
-    with pytest.raises(SpecError, match="1,125 guesses"):
+    with pytest.raises(SpecError, match=r"`sizes`.*1,195 guesses"):
+        study_design(training="feedback", preset="pilot", sizes=[100], tasks=FIVE_RULES)
+    with pytest.raises(SpecError, match=r"`conditions`.*1,125 guesses"):
         study_design(training="feedback", conditions=[{"name": "a"}, {"name": "b", "rounds": 9}])
     with pytest.raises(SpecError, match="1,230 guesses"):  # 24 and 25 of each rule, and 25 twice
         study_design(training="feedback", rounds=5, preset="pilot")
