@@ -179,13 +179,13 @@ def test_keys_taps_and_notes_move_the_slides_and_a_withdrawal_leaves_them(make_s
         expect(place).to_have_text(re.compile(f"^{number} /"))
     projector.get_by_role("button", name="Previous slide").click()
     projector.keyboard.press("Space")  # goes on, and does not press that button again
-    for x in 1500, 1500, 100, 1500:
+    for x in 1500, 1500, 100:
         projector.mouse.click(x, 500)
     projector.reload()
-    expect(projector.locator(SHOWN)).to_have_id("SSS-result")
+    expect(projector.locator(SHOWN)).to_have_id("SSS-rule")
 
     notes.goto("/studies/small/slides/notes/")
-    expect(notes.locator(SHOWN)).to_have_id("SSS-result")
+    expect(notes.locator(SHOWN)).to_have_id("SSS-rule")
     notes.keyboard.press("ArrowRight")
     expect(projector.locator(SHOWN)).to_contain_text("rule 0")
     expect(notes.locator(SHOWN)).to_contain_text("Do not ask who wrote them")
@@ -197,7 +197,7 @@ def test_keys_taps_and_notes_move_the_slides_and_a_withdrawal_leaves_them(make_s
     projector.clock.fast_forward(5000)
     expect(projector.locator("#deck")).not_to_contain_text("rule 0", timeout=PATIENCE_MS)
     expect(projector.locator(".preview")).to_have_count(0)
-    expect(place).to_have_text(re.compile("^5 /"))
+    expect(place).to_have_text(re.compile("^4 /"))
 
 
 def exported(study):
@@ -253,7 +253,7 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
             disputed[pair["reduced"]["participant"], pair["full"]["participant"]].append(item)
 
     assert f"6 students, {len(trials)} answers" in shown["title"]
-    assert f"The class got {right:.0%} of new items right" in shown["SWS-result"]
+    assert f"The class got {right:.0%} of new items right" in shown["SWS-rule"]
     apart = sum(map(len, disputed.values())) / len(sides)
     assert f"Pairs disagreed on {apart:.0%} of new items" in shown["stability"]
     assert f"R = {2 * fitted - 1:z.2f}".replace("-", "−") in shown["coin-flips"]

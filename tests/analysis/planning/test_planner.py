@@ -198,4 +198,6 @@ def test_the_page_starts_from_the_class_preset_and_calls_its_learner_made_up(cli
     assert "4 sets of random labels" in page.text
     for cell, task in zip(planned.precision, planned.pooled, strict=True):
         assert task.margin < cell.margin
-        assert f"±{task.margin:.3f}" in page.text
+        assert f"±{task.margin:.3f}" in page.text or task.measure == "rademacher_abs"
+    assert "Overfitting" in page.text
+    assert "absolute" not in page.text

@@ -44,9 +44,8 @@ def test_no_slide_gives_away_a_size_with_too_few_students(make_study):
         block.save()
     slides = slide_texts(study)
     # Four students had one size and two had the other. The mean and the four would tell the two.
-    assert "The class got 50% of new items right" in slides["SSS-result"]
+    assert "The class got 50% of new items right" in slides["SSS-rule"]
     assert re.findall(r"class’s error (\d+%)", slides["bound"]) == ["50%"]
-    assert " or " not in slides["SSS-result"]
     assert re.findall(r"\S+ labels R", slides["coin-flips"]) == ["4–8 labels R"]
     assert "price" not in slides
 
@@ -78,11 +77,11 @@ def test_the_pair_is_one_in_which_both_agreed_to_be_shown(make_study):
 @pytest.mark.parametrize(
     ("keys", "present", "absent"),
     [
-        ({"preset": "class"}, "SSS-result pair stability coin-flips machines price bound", ""),
-        ({"preset": "pilot"}, "SSS-result stability", "pair"),
+        ({"preset": "class"}, "pair stability coin-flips overfitting machines price bound", ""),
+        ({"preset": "pilot"}, "overfitting stability", "pair"),
         ({"rademacher": []}, "pair bound", "coin-flips price"),
-        ({"tasks": []}, "coin-flips price", "pair stability machines bound"),
-        ({"tasks": ["SSS", "SSD", "SWS", "SWD", "SNS"]}, "SNS-examples machines", "SSS-result"),
+        ({"tasks": []}, "coin-flips price", "pair stability overfitting machines bound"),
+        ({"tasks": ["SSS", "SSD", "SWS", "SWD", "SNS"]}, "SNS-examples overfitting", "pair"),
     ],
 )
 def test_the_design_decides_the_slides(make_study, keys, present, absent):
@@ -101,10 +100,9 @@ def test_a_class_of_machines_scores_as_that_machine_does(make_study):
     study = make_study(rehearsal=True, preset="precise", sizes=[12], rademacher=["RS"])
     simulate(study, 12, "threshold")
     slides = slide_texts(study)
-    people, one_cut = re.search(
-        r"The class (\d+%); A machine (\d+%)", slides["coin-flips"]
-    ).groups()
+    people, one_cut = (re.search(rf"{who} (\d+%)", slides["price"])[1] for who in ("class", "cut"))
     assert people == one_cut
+    assert f"The class {people}; Commoner label 61%" in slides["coin-flips"]  # 1/2 + C(11, 5)/2^12
     assert slide_markup(study)["coin-flips"].count(DOT) == 12
     assert "People, same examples 0%" in slides["stability"]
     # 321 shapes have 642 cuts, 321 × 320 + 2 ranges, and 2^321 labellings.

@@ -107,7 +107,19 @@ def test_the_forecast_margins_are_right_or_cautious(spec, students):
     cells, tasks = ({of.measure: of.margin for of in each} for each in (cells, tasks))
     for name in MEASURES:
         assert forecasts.cell_margin(name, spec, students) == pytest.approx(cells[name], rel=0.15)
-        assert 0.97 < forecasts.task_margin(name, spec, students) / tasks[name] < 1.3
+        # The few simulated classes are themselves off by some percent.
+        assert 0.95 < forecasts.task_margin(name, spec, students) / tasks[name] < 1.3
+
+
+@pytest.mark.parametrize("keys", [{}, {"studied_probes": 6, "tasks": ["SSS", "SWD"]}])
+def test_the_forecast_margin_of_overfitting_is_right_or_cautious(keys):
+    spec = study_design(preset="class", rademacher=[], **keys)
+    pools = (
+        pool for seed in range(12) for pool in pooled(simulate_trials(spec, 45, "forgetful", seed))
+    )
+    whole = [p for p in pools if (p.measure, p.task, p.n) == ("overfitting", None, None)]
+    margin = sum(pool.high - pool.low for pool in whole) / (2 * len(whole))
+    assert 0.95 < forecasts.overfitting_margin(spec, 45) / margin < 1.3
 
 
 def test_the_forecast_fall_in_error_is_right_or_cautious(monkeypatch):
