@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from humanlab_core.models.from_export import read_recording
 from humanlab_core.models.own_models import answer_by_own, load_model
 from humanlab_core.models.recording import Answers, Recording
 from humanlab_core.models.result import Replay
+from humanlab_core.models.training import guesses_of_builtin, guesses_of_own
 from humanlab_core.readers.sources import Source
 
 CHAT = "chat:"
@@ -118,6 +119,7 @@ def name_of(learner: object) -> str:
 
 
 def _answers(recording: Recording, learner: object, name: str, seed: int) -> Answers:
+    training = recording.training
     if isinstance(learner, Chat):
         if recording.students.study_names[1:]:
             raise InputError("A language model reads a study's own words. Give it one at a time.")
@@ -130,10 +132,15 @@ def _answers(recording: Recording, learner: object, name: str, seed: int) -> Ans
             raise InputError(f"Say which of its names is the learner, as in {learner}:model.")
         if name in FITTED:
             return answer_by_fitted(recording, name, seed)
-        return answer_by_builtin(recording, find_learner(name), seed)
+        builtin = find_learner(name)
+        guesses = guesses_of_builtin(training, builtin, seed) if training else None
+        return replace(answer_by_builtin(recording, builtin, seed), guesses=guesses)
     model = load_model(learner) if isinstance(learner, str) else learner
-    with _bar(len(recording.students), "questions") as bar:
-        return answer_by_own(recording, model, name, bar.update)
+    questions = sum(len(part.students) for part in (recording, training) if part)
+    with _bar(questions, "questions") as bar:
+        answers = answer_by_own(recording, model, name, bar.update)
+        guesses = guesses_of_own(training, model, name, seed, bar.update) if training else None
+    return replace(answers, guesses=guesses)
 
 
 def _bar(total: int, unit: str) -> tqdm:

@@ -62,5 +62,5 @@ def _worked_out(study: Study) -> ModelComparison:
             f"This rests on the first {len(used):,} of {len(draws):,} draws. "
             f"The command “humanlab models {study.slug}” uses them all."
         )
-    recording = record_study(study, None, among=Q(**{f"{DRAW}__lte": used[-1][0]}))
+    recording = record_study(study, None, among=Q(**{f"{DRAW}__lte": used[-1][0]}), guesses=False)
     return compare(recording, saved_predictions(recording), notes)

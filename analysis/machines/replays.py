@@ -37,15 +37,19 @@ from questionnaire.studies.editing import find_study
 from questionnaire.studies.stored_materials import materials_of, uploaded_pictures
 
 LONGEST_NAME, MOST_SAVED = 40, 12
+IDS = ("draw", "seat", "participant")
 DRAW = "participant__seat__draw"
 STUDIED = ("examples", "positive_name", "negative_name", "pk")
 WHETHER_SHOWN = ("study_lost_seconds", "study_seconds", "spoilt", "responses")
 
 
-def record_study(study: Study, builtin_pictures: Path | None, among: Q = EVERY_BLOCK) -> Recording:
+def record_study(
+    study: Study, builtin_pictures: Path | None, among: Q = EVERY_BLOCK, guesses: bool = True
+) -> Recording:
     """`builtin_pictures` is the folder of those that come with humanlab. None loads no picture."""
     with snapshot():
-        columns, materials = trial_columns(study, items=True, among=among), materials_of(study)
+        columns = trial_columns(study, items=True, guesses=guesses, among=among)
+        materials = materials_of(study)
         answered = blocks_of(study).filter(among, responses__isnull=False)
         blocks = answered.values("participant", "position", "task", DRAW, *STUDIED, *WHETHER_SHOWN)
         kinds = kinds_by_draw(study, {block[DRAW] for block in blocks})
@@ -76,10 +80,11 @@ def record_study(study: Study, builtin_pictures: Path | None, among: Q = EVERY_B
     domains = {task: materials.domain_of(task) for task in study.spec.used_tasks}
     found = record(study.spec, as_trials(study, columns), named, studied, domains, picture)
     # The database's own ids would give away the order in which students arrived.
-    new_ids = {
-        name: by_first_appearance(found.named[name]) + 1 for name in ("draw", "seat", "participant")
-    }
-    return replace(found, named=found.named.assign(**new_ids))
+    every = pd.concat([part.named for part in (found, found.training) if part])
+    every = every.assign(**{name: by_first_appearance(every[name]) + 1 for name in IDS})
+    answers = len(found.named)
+    training = found.training and replace(found.training, named=every[answers:])
+    return replace(found, named=every[:answers], training=training)
 
 
 def saved_predictions(recording: Recording) -> dict[str, Floats]:

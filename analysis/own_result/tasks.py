@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.own_result.class_scores import class_scores
+from analysis.own_result.learning import Guessed, guesses_by_task
 from analysis.own_result.pair import Answered, blocks_of_pair
 from humanlab_core.design.draws import kinds_by_task
 from humanlab_core.stats.standing import Standing
@@ -46,6 +47,7 @@ class TaskResult:
     right: int
     asked: int
     studied: list[bool]  # whether each studied probe was right; they are not in `right`
+    guesses: list[Guessed]  # in training with feedback
     late: bool
     spoilt: bool
     parts: list[list[Pile]]  # for each block, by true group
@@ -65,6 +67,7 @@ def results_of(student: Participant) -> list[TaskResult]:
     # With no clock, her score and the class's do not compare.
     scores, results = {} if student.screen_reader else class_scores(study), []
     own, partners = blocks_of_pair(student)
+    guesses = guesses_by_task(student)
     kinds = kinds_by_task(student.seat.draw.samples) if study.spec.shuffle_features else {}
     for task, whole in own.items():
         blocks = [block.probes() for block in whole]
@@ -87,6 +90,7 @@ def results_of(student: Participant) -> list[TaskResult]:
             right=sum(marks),
             asked=len(marks),
             studied=[bool(right) for block in whole for _, right in marked(block.studied())],
+            guesses=guesses.get(task, []),
             late=late,
             spoilt=spoilt,
             parts=[piles(block, block.questions["labels"]) for block in blocks],

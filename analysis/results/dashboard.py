@@ -18,6 +18,7 @@ from analysis.results.changes import remembered, version_of
 from analysis.results.conditions import summarise_conditions
 from analysis.results.figure_pages import page_with_figures
 from analysis.results.findings import findings_context
+from analysis.results.learning import learning_figure
 from analysis.results.lucky import luck_context
 from analysis.results.structures import structures_context
 from analysis.results.tables import measure_tables, tasks_for
@@ -101,6 +102,8 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
     )
     if (picture := overview(summary.results, note, before.results if before else None)).charts:
         figures.append(picture)
+    if summary.results.curves:
+        figures.append(learning_figure(study, summary.results, put_back))
     return page_with_figures(request, "results/dashboard.html", context, figures)
 
 

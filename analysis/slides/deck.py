@@ -11,6 +11,7 @@ from analysis.slides.bounds import bound_slides
 from analysis.slides.class_results import ClassResults
 from analysis.slides.coin_flips import coin_flip_slides
 from analysis.slides.findings import finding_slides
+from analysis.slides.learning import learning_slides
 from analysis.slides.machines import machine_slides
 from analysis.slides.overfitting import overfitting_slides
 from analysis.slides.parts import whole
@@ -52,6 +53,7 @@ def _in_order(found: ClassResults, quotes: Quotes) -> Iterator[Slide]:
     for task in dict.fromkeys(found.spec.rademacher):
         yield from quote_slides(found, task, quotes)
     yield from overfitting_slides(found)
+    yield from learning_slides(found)
     yield from machine_slides(found)
     yield from bound_slides(found)
     if found.is_large_enough:

@@ -7,7 +7,9 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_noop
 
-from analysis.own_result.tasks import Pile, new_and_studied
+from analysis.drawn_curves import draw
+from analysis.own_result.learning import own_curves
+from analysis.own_result.tasks import Pile, TaskResult, new_and_studied
 from questionnaire.steps.screens import picture_address
 
 register = template.Library()
@@ -31,6 +33,16 @@ def show_piles(piles: list[Pile], kind: str, display: str, language: str) -> Saf
         listed = "".join([marked(item, display, language, right) for item, right in items])
         parts += [heading(kind, group, other, language), LIST % listed]
     return SafeString("".join(parts))
+
+
+@register.filter
+def learning_curves(results: list[TaskResult]) -> str:
+    """Empty without training with feedback."""
+    lines = own_curves(
+        [guess for task in results if task.rule for guess in task.guesses],
+        [guess for task in results if not task.rule for guess in task.guesses],
+    )
+    return draw(lines) if lines else ""
 
 
 @register.filter

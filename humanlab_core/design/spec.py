@@ -428,6 +428,11 @@ class Spec:
         return any(sat.gives_feedback for sat in self.by_condition.values())
 
     @property
+    def ever_blocks_examples(self) -> bool:
+        sittings = self.by_condition.values()
+        return any(sat.gives_feedback and sat.example_order == "blocked" for sat in sittings)
+
+    @property
     def ever_on_the_clock(self) -> bool:
         return not all(sat.gives_feedback for sat in self.by_condition.values())
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from humanlab_core.errors import InputError
 from humanlab_core.figures.curves import Point, Series, curves
 from humanlab_core.figures.groups import group_charts
+from humanlab_core.figures.learning import chart_by_task
 from humanlab_core.figures.rendering import FORMATS, render
 from humanlab_core.figures.style import MUTED, SeriesStyle, task_styles
 from humanlab_core.stats.baselines import commoner_label
@@ -118,9 +119,9 @@ def figure_format(path: Path) -> str:
 
 
 def charts_by_size(
-    results: "Results", machine: tuple[str, Sequence["Estimate"]] | None = None
+    results: "Results", machine: tuple[str, "Results"] | None = None
 ) -> list[dict[str, Any]]:
-    """Error, stability and Rademacher complexity against n.
+    """Error, stability and Rademacher complexity against n, and then any learning curves.
 
     A measure with no estimate gets no panel, unless none has any. Results that compare groups
     are drawn by `group_charts`.
@@ -128,16 +129,22 @@ def charts_by_size(
     styles = task_styles({cell.task: results.tasks.get(cell.task) for cell in results.estimates})
     measured = {cell.measure for cell in results.estimates}
     panels = list(figure_one(results.both_sides).values())
-    measures = [measure for measure in panels if measure in measured] or panels
-    return group_charts(results) or measure_panels(
-        measures, results.estimates, styles, machine=machine
+    measures = [measure for measure in panels if measure in measured]
+    beside = machine and (machine[0], machine[1].estimates)
+    charts = group_charts(results) or measure_panels(
+        measures if measures or results.curves else panels,
+        results.estimates,
+        styles,
+        machine=beside,
     )
+    if results.curves:
+        guessed = machine and (machine[0], machine[1].stages)
+        charts = [*charts, chart_by_task(results.stages, styles, guessed)]
+    return charts
 
 
-def save_figure(
-    results: "Results", path: str | Path, machine: tuple[str, Sequence["Estimate"]] | None = None
-) -> None:
-    write_figure(charts_by_size(results, machine), Path(path), results.simulated)
+def save_figure(results: "Results", path: str | Path) -> None:
+    write_figure(charts_by_size(results), Path(path), results.simulated)
 
 
 def write_figure(charts: Sequence[dict[str, Any]], path: Path, simulated: bool) -> None:

@@ -21,6 +21,7 @@ from humanlab_core.trials.table import Trials
 NAMED = ("draw", "seat", "participant", "block", "probe", "item")
 
 Progress = Callable[[int], object]
+Key = tuple[Any, int]  # a participant, and the number of their block
 
 
 class Studied(NamedTuple):
@@ -53,7 +54,11 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Build one with `record`. `domains` are by task. `picture` gives an item's file, if known."""
+    """Build one with `record`. `domains` are by task. `picture` gives an item's file, if known.
+
+    `training` holds any guesses made with feedback. There, a block's questions are all its trials
+    in order, and its examples are those of the first round.
+    """
 
     spec: Spec
     students: Trials
@@ -61,6 +66,7 @@ class Recording:
     blocks: list[Block]
     domains: Mapping[str, Domain]
     picture: Callable[[str], bytes | None]
+    training: "Recording | None" = None
 
     @property
     def tasks(self) -> list[str]:
@@ -109,8 +115,11 @@ class Recording:
                 raise InputError(
                     f"Nobody answered a task {shown(task)}. Use one of: {', '.join(self.tasks)}."
                 )
-        kept = [block for block in self.blocks if block.task.upper() in map(str.upper, tasks)]
-        return self.of_blocks((block, np.r_[block.rows]) for block in kept)
+        wanted, training = {known[task.upper()] for task in tasks}, None
+        if self.training and (trained := sorted(wanted.intersection(self.training.tasks))):
+            training = self.training.only(trained)
+        kept = ((block, np.r_[block.rows]) for block in self.blocks if block.task in wanted)
+        return replace(self.of_blocks(kept), training=training)
 
     def of_blocks(self, parts: Iterable[tuple[Block, Ints]]) -> Self:
         """These blocks alone, in this order. Each comes with its rows."""
@@ -130,12 +139,14 @@ class Answers:
 
     `notes` are sentences for the user. `details` go into the JSON. A machine that is not sure of
     its answers has `chances`: in each row, the chance of answering 1, or NaN for none.
+    One that sat the recording's training has `guesses`, for the rows of that.
     """
 
     responses: Integers
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     chances: Floats | None = None
+    guesses: Integers | None = None
 
     @property
     def predictions(self) -> Floats:
@@ -151,7 +162,7 @@ def record(
     spec: Spec,
     students: Trials,
     named: pd.DataFrame,
-    studied: Mapping[tuple[Any, int], Studied],
+    studied: Mapping[Key, Studied],
     domains: Mapping[str, Domain],
     picture: Callable[[str], bytes | None],
 ) -> Recording:
@@ -160,19 +171,43 @@ def record(
     The blocks are put in an order that depends on their content alone. A study and each of its
     exports, which rename and shuffle the students, then give the same answers for the same seed.
     """
-    rows_of = defaultdict(list)
+    rows_of, guessed = defaultdict(list), defaultdict(list)
     keys = list(zip(named["participant"].tolist(), named["block"].tolist(), strict=True))
-    frame, items = students.frame, named["item"].to_numpy()
-    tasks, task_names = frame.task.cat.codes.to_numpy(), students.task_names
-    spoilt, response, included, attempt = (
-        frame[name].to_numpy() for name in ("spoilt", "response", "included", "attempt")
-    )
-    for row in np.lexsort((named["probe"], frame.kind == "recall")).tolist():
+    frame = students.frame
+    spoilt = frame.spoilt.to_numpy()
+    trial = frame.trial.to_numpy() if "trial" in frame else np.zeros(len(frame), int)
+    for row in np.lexsort((named["probe"], trial, frame.kind == "recall")).tolist():
+        if trial[row]:
+            guessed[keys[row]].append(row)
         # A spoilt block's examples may never have been shown. It has nothing to replay.
-        if keys[row] in studied or not spoilt[row]:
+        elif keys[row] in studied or not spoilt[row]:
             rows_of[keys[row]].append(row)
     if not rows_of:
         raise InputError(f"Nobody has answered in {spec.slug} yet, so there is nothing to replay.")
+    whole = Recording(spec, students, named, [], domains, picture)
+    training = _in_blocks(whole, guessed, _first_rounds(whole, guessed)) if guessed else None
+    return replace(_in_blocks(whole, rows_of, studied), training=training)
+
+
+def _first_rounds(whole: Recording, guessed: Mapping[Key, list[int]]) -> dict[Key, Studied]:
+    """No model that guesses is told the groups' names."""
+    items, frame = whole.named["item"].to_numpy(), whole.students.frame
+    labels, rounds = frame.label.to_numpy(), frame["round"].to_numpy()
+    firsts = {key: [row for row in rows if rounds[row] == 1] for key, rows in guessed.items()}
+    return {
+        key: Studied(Labelled(items=items[rows].tolist(), labels=labels[rows].tolist()), "", "")
+        for key, rows in firsts.items()
+    }
+
+
+def _in_blocks(
+    whole: Recording, rows_of: Mapping[Key, list[int]], studied: Mapping[Key, Studied]
+) -> Recording:
+    frame, items = whole.students.frame, whole.named["item"].to_numpy()
+    tasks, task_names = frame.task.cat.codes.to_numpy(), whole.students.task_names
+    response, included, attempt = (
+        frame[name].to_numpy() for name in ("response", "included", "attempt")
+    )
     parts, contents, of_student = {}, {}, defaultdict(list)
     for key, rows in sorted(rows_of.items()):
         task, seen = tasks[rows[0]], studied[key]
@@ -186,9 +221,7 @@ def record(
         of_student[key[0]].append(contents[key])
     # Two students of one side may have equal blocks, and then their other blocks decide.
     order = sorted(parts, key=lambda key: (contents[key], of_student[key[0]]))
-    return Recording(spec, students, named, [], domains, picture).of_blocks(
-        map(parts.__getitem__, order)
-    )
+    return whole.of_blocks(map(parts.__getitem__, order))
 
 
 def by_first_appearance(ids: pd.Series) -> Ints:

@@ -33,7 +33,7 @@ def as_text(replay: Replay) -> str:
 def _measures(replay: Replay) -> Iterator[str]:
     error = "error_both" if replay.trials.both_sides else "error"
     rows = [["measure", "task", "students", "machine"]]
-    for measure in "stability", error, "overfitting", "rademacher":
+    for measure in "stability", error, "overfitting", "rademacher", "learning_error":
         sizes = {cell.n for cell in replay.people.estimates if cell.measure == measure}
         students, machine = (_by_task(r, measure, sizes) for r in (replay.people, replay.results))
         rows += [

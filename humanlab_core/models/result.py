@@ -6,16 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from humanlab_core.arrays import Integers
 from humanlab_core.display import Brief, ShownBriefly, frame_of, with_interval
 from humanlab_core.figures.measures import charts_by_size
 from humanlab_core.figures.rendering import Figure
 from humanlab_core.models.recording import Answers, Recording
+from humanlab_core.models.training import with_guesses
 from humanlab_core.notebook.plot import Plot
 from humanlab_core.notebook.results import Results, analyse
 from humanlab_core.phrases import counted
 from humanlab_core.stats.agreement import agreement_by_task, with_responses
+from humanlab_core.trials.columns import OF_GUESSES
 from humanlab_core.trials.table import Trials
 
 
@@ -43,7 +47,20 @@ class Replay(ShownBriefly):
     @cached_property
     def trials(self) -> Trials:
         """The machine's answers. They are marked, so they never pool with any students'."""
-        return with_responses(self.recording.students, self.answers.responses)
+        return with_responses(self._students, self._responses)
+
+    @cached_property
+    def _students(self) -> Trials:
+        """Their answers, and then any guesses in training."""
+        students, training = self.recording.students, self.recording.training
+        return with_guesses(students, training.students) if training else students
+
+    @cached_property
+    def _responses(self) -> Integers:
+        responses, guesses = self.answers.responses, self.answers.guesses
+        if guesses is None:
+            guesses = np.zeros(len(self._students) - len(responses), np.int8)
+        return np.concatenate([responses, guesses])
 
     @cached_property
     def results(self) -> Results:
@@ -52,7 +69,7 @@ class Replay(ShownBriefly):
 
     @cached_property
     def people(self) -> Results:
-        return analyse(self.recording.students)
+        return analyse(self._students)
 
     @property
     def unanswered(self) -> int:
@@ -71,6 +88,8 @@ class Replay(ShownBriefly):
                 f"In {refused:,} of {counted(len(self.recording.blocks), 'block')} the classifier "
                 "refused a sample with one label. Every answer there is that label."
             )
+        if self.recording.training and self.answers.guesses is None:
+            notes.append("It was given the examples all together, so it has no learning curve.")
         return notes + self.answers.notes
 
     @property
@@ -114,7 +133,7 @@ class Replay(ShownBriefly):
 
     def plot(self) -> Plot:
         """The students' curves, with the machine's dotted beside them."""
-        charts = charts_by_size(self.people, machine=(self.learner, self.results.estimates))
+        charts = charts_by_size(self.people, machine=(self.learner, self.results))
         alt = f"The students' measures and those of “{self.learner}”, against n."
         return Plot(Figure("replay", charts, alt=alt, simulated=self.people.simulated))
 
@@ -128,9 +147,9 @@ class Replay(ShownBriefly):
         `participant`, `block`, `kind` and `probe` join it to the trials of the export replayed.
         A model with chances adds `probability`, its chance of answering 1.
         """
-        students = self.recording.students
-        frame = students.frame.assign(response=self.answers.responses)
-        numbers = frame[["label", "response", "attempt"]].astype("Int64")
+        students, parts = self._students, (self.recording, self.recording.training)
+        frame = students.frame.assign(response=self._responses)
+        numbers = frame.filter(["label", "response", "attempt", *OF_GUESSES]).astype("Int64")
         flags = frame[["included", "spoilt", "late"]].assign(
             simulated=True,
             machine=True,
@@ -139,13 +158,13 @@ class Replay(ShownBriefly):
         )
         columns = [
             frame[["kind", "task", "n", "side"]],
-            self.recording.named,
+            pd.concat([part.named for part in parts if part], ignore_index=True),
             numbers.mask(numbers == 0),
             flags.map({True: "true", False: "false"}.__getitem__),
             frame.filter(["condition"]),
         ]
         table = pd.concat(columns, axis="columns")
         if self.answers.chances is not None:
-            table["probability"] = self.answers.chances
+            table["probability"] = pd.Series(self.answers.chances)  # empty for the guesses
         with Path(path).open("w", encoding="utf-8", newline="") as file:
             table.to_csv(file, index=False, lineterminator="\r\n")

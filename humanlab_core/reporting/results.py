@@ -12,7 +12,7 @@ from humanlab_core.reporting.findings import Finding, findings_from
 from humanlab_core.reporting.groups import Group, GroupResults, compare
 from humanlab_core.reporting.remarks import remarks
 from humanlab_core.stats.estimation import Estimate, estimates_from
-from humanlab_core.stats.learning import CurvePoint, StagePoint, by_task, curves, guesses_of
+from humanlab_core.stats.learning import Curve, CurvePoint, by_task, curves, guesses_of
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
@@ -44,7 +44,7 @@ class Results:
     group_warnings: list[str] = field(default_factory=list, compare=False, repr=False)
     both_sides: bool = field(default=False, compare=False, repr=False)
     curves: list[CurvePoint] = field(default_factory=list)
-    stages: Mapping[str, list[StagePoint]] = field(default_factory=dict, compare=False, repr=False)
+    stages: Mapping[str, Curve] = field(default_factory=dict, compare=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         groups = [replace(group, curves=[]) for group in self.groups]

@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from humanlab_core.stats.averages import averages
+from humanlab_core.stats.stages import Stage, stages_of
 from humanlab_core.trials.table import Trials
 from humanlab_core.trials.tallies import group_numbers, totals
-
-# With more rounds than this, a figure gives each round one point, the first too.
-MOST_ROUNDS_IN_DETAIL = 4
 
 
 @dataclass(frozen=True)
@@ -28,18 +26,6 @@ class CurvePoint:
     units: int
 
 
-class Stage(NamedTuple):
-    """A place on a figure's axis: a whole round, or the trials `first` to `last` of round 1."""
-
-    round: int
-    first: int = 0
-    last: int = 0
-
-    @property
-    def trials(self) -> str:
-        return str(self.last) if self.first == self.last else f"{self.first}–{self.last}"
-
-
 class StagePoint(NamedTuple):
     """The share wrong, as in `CurvePoint`, and how many `students` it rests on."""
 
@@ -48,6 +34,9 @@ class StagePoint(NamedTuple):
     low: float | None
     high: float | None
     students: int
+
+
+Curve = list[StagePoint]
 
 
 def curves(trials: Trials) -> list[CurvePoint]:
@@ -83,30 +72,20 @@ def curves(trials: Trials) -> list[CurvePoint]:
 
 
 def guesses_of(trials: Trials) -> pd.DataFrame:
-    """The rows of the guesses that count."""
+    """The rows of the guesses that count, each with whether it was `wrong`."""
     frame = trials.frame
     if "round" not in frame:
         return frame.iloc[:0]
-    return frame[frame.included & (frame.kind == "training") & (frame.label != 0)]
+    guesses = frame[frame.included & (frame.kind == "training")]
+    return guesses.assign(wrong=guesses.label != guesses.response)
 
 
-def stages_of(guesses: pd.DataFrame) -> list[Stage]:
-    """Single trials are too noisy to draw, so the first round comes in bands that double.
-
-    >>> found = stages_of(pd.DataFrame({"round": [1, 1, 2], "trial": [1, 10, 11]}))
-    >>> [stage.trials if stage.first else stage.round for stage in found]
-    ['1–2', '3–4', '5–8', '9–10', 2]
-    """
-    rounds = sorted(guesses["round"].unique().tolist())
-    if rounds[:1] != [1] or len(rounds) > MOST_ROUNDS_IN_DETAIL:
-        return [Stage(round) for round in rounds]
-    most = int(guesses.trial[guesses["round"] == 1].max())
-    ends = [*(2**power for power in range(1, (most - 1).bit_length())), most]
-    bands = [Stage(1, before + 1, last) for before, last in zip([0, *ends], ends, strict=False)]
-    return [*bands, *map(Stage, rounds[1:])]
+def stages_in(guesses: pd.DataFrame) -> list[Stage]:
+    longest = guesses.trial.to_numpy()[guesses["round"] == 1].max(initial=0)
+    return stages_of(sorted(guesses["round"].unique().tolist()), int(longest))
 
 
-def by_stage(guesses: pd.DataFrame, stages: list[Stage]) -> list[StagePoint]:
+def by_stage(guesses: pd.DataFrame, stages: list[Stage]) -> Curve:
     """One curve of all these guesses, whatever their task and n. Each draw weighs one."""
     starts = np.array([stage.round * 2**32 + stage.first for stage in stages])
     moment = guesses["round"].to_numpy(np.int64) * 2**32 + guesses.trial.to_numpy()
@@ -117,18 +96,17 @@ def by_stage(guesses: pd.DataFrame, stages: list[Stage]) -> list[StagePoint]:
     ]
 
 
-def by_task(guesses: pd.DataFrame) -> dict[str, list[StagePoint]]:
+def by_task(guesses: pd.DataFrame) -> dict[str, Curve]:
     if guesses.empty:
         return {}
-    stages = stages_of(guesses)
+    stages = stages_in(guesses)
     return {str(task): by_stage(rows, stages) for task, rows in guesses.groupby("task")}
 
 
 def _error(guesses: pd.DataFrame, keys: list[str]) -> list[tuple[Any, ...]]:
     """For each value of `keys`, in order: that value, its `Average`, and its count of students."""
-    wrong = (guesses.label != guesses.response).to_numpy()
     student = list(dict.fromkeys([*keys, "n", "draw", "participant"]))
-    students = totals(guesses, student, guesses=True, wrong=wrong)
+    students = totals(guesses, student, guesses=True, wrong=guesses.wrong.to_numpy())
     grouped = students.groupby(keys)
     found = averages(
         students.wrong / students.guesses,

@@ -25,7 +25,8 @@ from questionnaire.seating.exclusion import Reason
 from questionnaire.steps.study_time import LEAST_SHARE_SEEN, TOLERATED_SECONDS, TOLERATED_SHARE
 
 # What a block's participants get, unless it differs between the conditions.
-PROCEDURE = ("study_seconds", "filler_questions", "question_display")
+PROCEDURE = ("filler_questions", "question_display")
+WITH_FEEDBACK = ("training", "rounds", "example_order")
 # For each part of `queries.INCLUDED`, whose answers it leaves out.
 LEFT_OUT = {
     "spoilt": (
@@ -132,9 +133,15 @@ def conditions(spec: Spec) -> Iterator[Part]:
 def procedure(spec: Spec) -> Iterator[Part]:
     first = spec.condition_names[0]
     varied, sat = spec.varied[first], spec.in_condition(first)
-    shared = {key: getattr(sat, key) for key in PROCEDURE if key not in varied}
+    of_training = WITH_FEEDBACK if sat.gives_feedback else ("study_seconds",)
+    keys = PROCEDURE if "training" in varied else (*of_training, *PROCEDURE)
+    shared = {key: getattr(sat, key) for key in keys if key not in varied}
     sentences = [f"In every block, all participants get {in_words(shared)}."] * bool(shared)
-    if "finish_early" not in varied:
+    if spec.ever_gives_feedback:
+        sentences += feedback(spec)
+    if "training" in varied and "study_seconds" not in varied:
+        sentences.append(f"Those who get them all together have {sat.study_seconds} s to study.")
+    if spec.ever_on_the_clock and "finish_early" not in varied:
         sentences.append(
             f"They {'may' if sat.finish_early else 'cannot'} end the study time early."
         )
@@ -167,6 +174,19 @@ def procedure(spec: Spec) -> Iterator[Part]:
         yield Bullets([f"{each.text} ({answers_to(each)})" for each in spec.closing_questions])
 
 
+def feedback(spec: Spec) -> Iterator[str]:
+    yield (
+        "In training with feedback, each example is shown alone, the participant guesses its "
+        "category, and only then is that shown. A round is one pass through the examples, in an "
+        "order drawn afresh, which the two sides of a rule share."
+    )
+    if spec.ever_blocks_examples:
+        yield (
+            "A blocked round shows all of one category and then all of the other. Its guesses are "
+            "easy, so orders are compared on the probes alone."
+        )
+
+
 def answers_to(question: ClosingQuestion) -> str:
     return " / ".join(question.choices) or KINDS[question.kind].lower()
 
@@ -174,7 +194,8 @@ def answers_to(question: ClosingQuestion) -> str:
 def exclusions(spec: Spec) -> Iterator[Part]:
     yield Heading("Exclusions and missing data")
     yield "These answers are kept in the data, marked, and left out of every estimate and test:"
-    yield Bullets(list(LEFT_OUT.values()))
+    # Only a study clock can spoil a block.
+    yield Bullets([t for key, t in LEFT_OUT.items() if key != "spoilt" or spec.ever_on_the_clock])
     has_sums = any(each.filler_questions for each in spec.by_condition.values())
     if spec.min_filler_accuracy and has_sums:
         yield (

@@ -207,6 +207,13 @@ def further(analysis: Analysis) -> Iterator[str]:
         )
     if spec.conditions:
         yield "Contrasts for single tasks and for other measures get a 95% interval and no verdict."
+    if spec.ever_gives_feedback:
+        yield (
+            "Learning curves give the learning error in each round, and at each guess of the "
+            "first, with 95% intervals. The export’s R script fits a mixed logistic model of right "
+            "guesses on task, log₂ of the guess’s number and any condition. Neither decides a "
+            "hypothesis."
+        )
     models = {"the probes": ([*scored], True), "random labels": (spec.rademacher, False)}
     for answers, (tasks, has_sides) in models.items():
         varies = {

@@ -1,0 +1,64 @@
+"""A study's learning curves, beside those of machines that went through the same training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.queries import answers_of, trials_from
+from humanlab_core.design.draws import Labelled
+from humanlab_core.learners.batch import Batch, LabelledRows
+from humanlab_core.learners.guessing import guess
+from humanlab_core.stats.learning import Curve, by_stage, guesses_of, stages_in
+from humanlab_core.stimuli.domains import Domain
+from questionnaire.models import Study
+from questionnaire.studies.stored_materials import materials_of
+
+MACHINES = ("threshold", "nearest")
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Over all the rules, or over the coin flips if there is no rule."""
+
+    students: Curve
+    machines: dict[str, Curve]
+
+
+def guesses_with_machines(study: Study, put_back: bool = False) -> pd.DataFrame:
+    """The guesses that count, with a column for each of the `MACHINES`: whether it was wrong."""
+    answers, materials = answers_of(study, items=True, guesses=True), materials_of(study)
+    trials = trials_from(study, answers)
+    guesses = guesses_of(trials.with_excluded() if put_back else trials)
+    guesses = guesses[guesses.task.isin(study.spec.tasks or study.spec.rademacher)]
+    if guesses.empty:
+        return guesses
+    guesses = guesses.assign(
+        item=[answers.items[row] for row in guesses.index],
+    )
+    by_task = guesses.groupby("task")
+    return pd.concat([_guessed(rows, materials.domain_of(str(task))) for task, rows in by_task])
+
+
+def side_by_side(guesses: pd.DataFrame) -> SideBySide:
+    stages = stages_in(guesses)
+    machines = {name: by_stage(guesses.assign(wrong=guesses[name]), stages) for name in MACHINES}
+    return SideBySide(by_stage(guesses, stages), machines)
+
+
+def _guessed(guesses: pd.DataFrame, domain: Domain) -> pd.DataFrame:
+    """`guesses` are one task's, each block's together and in order."""
+    first_round, all_rounds = LabelledRows(domain), LabelledRows(domain)
+    items, labels, rounds = (guesses[name].tolist() for name in ("item", "label", "round"))
+    trial = guesses.trial.to_numpy(np.int64)
+    starts = np.flatnonzero(trial == 1).tolist()
+    for start, end in zip(starts, [*starts[1:], len(trial)], strict=True):
+        for rows, stop in (first_round, start + rounds[start:end].count(1)), (all_rounds, end):
+            rows.add(Labelled(items=items[start:stop], labels=labels[start:stop]))
+    batch = Batch(domain, *first_round.padded(), *all_rounds.padded())
+    wrong = {
+        name: (guess(name, batch, np.random.default_rng(0)) != batch.truth)[batch.truth != 0]
+        for name in MACHINES
+    }
+    # A machine's first guess is a coin flip, whose luck would only blur its curve.
+    return guesses.assign(**{name: np.where(trial == 1, 0.5, own) for name, own in wrong.items()})

@@ -1,0 +1,36 @@
+"""The dashboard's figure of learning curves, for a study that trains with feedback."""
+
+from analysis.machines.learning_curves import SideBySide, guesses_with_machines, side_by_side
+from analysis.results.changes import remembered
+from humanlab_core.figures import Figure, task_styles
+from humanlab_core.figures.learning import chart_by_task, chart_with_machines, in_words
+from humanlab_core.reporting.results import Results
+from questionnaire.models import Study
+
+NAMES = {"threshold": "One cut (threshold)", "nearest": "Nearest example"}
+
+
+def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
+    """People beside machines, in each condition that has feedback, and then each task."""
+    styles = task_styles(study.spec.used_tasks)
+    charts, drawn = [], {}
+    for title, found in _by_condition(study, put_back).items():
+        machines = {NAMES[name]: curve for name, curve in found.machines.items()}
+        charts.append(chart_with_machines(title, found.students, machines))
+        drawn |= {f"{title}, students": found.students} | {
+            f"{title}, {name.lower()}": curve for name, curve in machines.items()
+        }
+    if len(results.stages) > 1 or not charts:
+        charts.append(chart_by_task(results.stages, styles))
+        drawn |= {styles[task].label: curve for task, curve in results.stages.items()}
+    return Figure("learning", charts, alt=in_words(drawn), simulated=study.spec.rehearsal)
+
+
+@remembered()
+def _by_condition(study: Study, put_back: bool) -> dict[str, SideBySide]:
+    """By the chart's title."""
+    guesses = guesses_with_machines(study, put_back)
+    title = "Learning the rules" if study.spec.tasks else "Learning coin flips"
+    if not study.spec.conditions:
+        return {} if guesses.empty else {title: side_by_side(guesses)}
+    return {f"{title}: {name}": side_by_side(rows) for name, rows in guesses.groupby("condition")}

@@ -1,0 +1,53 @@
+"""How the class's guesses changed in training with feedback, beside two machines'."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from django.utils.translation import gettext as _
+
+from analysis.drawn_curves import Dot, Line, draw
+from analysis.machines.learning_curves import guesses_with_machines, side_by_side
+from analysis.slides.class_results import ClassResults
+from analysis.slides.slide import Slide
+from humanlab_core.stats.disclosure import FEWEST_IN_A_SCORE
+from humanlab_core.stats.learning import StagePoint
+
+MARKS: Final = ("square", "diamond")
+
+
+def learning_slides(found: ClassResults) -> Iterator[Slide]:
+    if not (found.spec.ever_gives_feedback and found.is_large_enough):
+        return
+    if (guesses := guesses_with_machines(found.study)).empty:
+        return
+    curves = side_by_side(guesses)
+    shown = [point for point in curves.students if point.students >= FEWEST_IN_A_SCORE]
+    if len(shown) < 2:
+        return
+    stages = {point.stage for point in shown}
+    lines = [Line(_("The class"), "circle", list(map(_dot, shown)))]
+    names = {"threshold": _("Machine: one cut"), "nearest": _("Machine: nearest example")}
+    for name, mark in zip(names, MARKS, strict=True):
+        dots = [Dot(p.stage, 1 - p.estimate) for p in curves.machines[name] if p.stage in stages]
+        lines.append(Line(names[name], mark, dots))
+    sure = all(dot.interval for dot in lines[0].dots)
+    caption = _("The machines met the same examples in the same order.") + " "
+    caption += (
+        _("Thin lines: intervals (95%).")
+        if sure
+        else _("There are too few answers to say how sure it is.")
+    )
+    notes = [
+        _("In round 1, each guess is a test on a new item. After that, memory is enough."),
+        _("Where intervals overlap widely, a difference may be chance."),
+    ]
+    if found.spec.ever_blocks_examples:
+        notes.insert(1, _("Where one group came after the other, repeating the last was enough."))
+    topic = _("Over all the rules") if found.spec.tasks else _("Random labels")
+    yield Slide("learning", topic, _("Learning from feedback"), draw(lines), [caption], notes)
+
+
+def _dot(point: StagePoint) -> Dot:
+    if point.low is None or point.high is None:
+        return Dot(point.stage, 1 - point.estimate)
+    return Dot(point.stage, 1 - point.estimate, (1 - point.high, 1 - point.low))
