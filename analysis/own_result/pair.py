@@ -26,7 +26,7 @@ class Answered(NamedTuple):
     may_be_shown: bool  # to the partner
 
     def only(self, places: list[int]) -> "Answered":
-        questions = Questions(**take(self.questions, places))
+        questions = Questions(**take(self.questions, places), studied=[])
         return self._replace(questions=questions, responses=[self.responses[at] for at in places])
 
     def probes(self) -> "Answered":

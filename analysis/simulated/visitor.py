@@ -11,7 +11,7 @@ from django.db import connection
 from analysis.simulated.page import Page
 from analysis.simulated.student import Student
 from humanlab_core.design.blocks import BlockPlan
-from humanlab_core.design.draws import Labelled
+from humanlab_core.design.draws import Labelled, Questions
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.timeline import after_the_blocks, seats_of_a_draw
 from humanlab_core.errors import InputError
@@ -104,7 +104,7 @@ class Visitor:
         first, second = asked[0].values if asked else ("", "")
         items = [item_name(shown) for shown, _ in examples]
         labels = [1 if name == first else -1 for _, name in examples]
-        questions = Labelled(items=[item_name(choice.item or "") for choice in asked], labels=[])
+        questions = Questions(items=[item_name(choice.item or "") for choice in asked], labels=[])
         return BlockPlan(
             position=position,
             kind="",

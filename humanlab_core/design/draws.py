@@ -95,7 +95,8 @@ def sample_of_task(spec: Spec, materials: Materials, rng: Random, task: str, n: 
 
 
 def questions_of(sample: Sample) -> Questions:
-    return sample.get("questions") or Questions(**sample["probes"])
+    probes = sample["probes"]
+    return sample.get("questions") or Questions(items=probes["items"], labels=probes["labels"])
 
 
 def probe_places(questions: Questions) -> list[int]:

@@ -109,7 +109,7 @@ class Simulations:
     def _work_a_block(self, task: str, probes: int, asks_examples: bool) -> float:
         domain, longest = self.materials.domain_of(task), max(self.spec.sizes)
         answers = probes + fmean(self.spec.sizes) * asks_examples
-        comparisons = longest * (longest + probes) * len(domain.attributes)
+        comparisons: float = longest * (longest + probes) * len(domain.attributes)
         rounds = fmean(sat.rounds * sat.gives_feedback for sat in self.spec.by_condition.values())
         if rounds:
             answers += rounds * fmean(self.spec.sizes)

@@ -49,7 +49,11 @@ def study_file_values(data: bytes, name: str) -> dict[str, Any]:
     if values.pop("format_version") != FORMAT_VERSION:
         raise InputError(f"`format_version`: this humanlab reads {FORMAT_VERSION}. Upgrade it.")
     # Only downloads state their format, and a download lacks only the keys that came after it.
-    unknown_then = NEWER_DEFAULTS.keys() - {key.lower() for key in values}
+    stated = {key.lower(): value for key, value in values.items()}
+    unknown_then = NEWER_DEFAULTS.keys() - stated.keys()
+    is_class = str(stated.get("preset")).lower() == "class"
+    if is_class and not stated.keys() & {"probes", "studied_probes"}:
+        values["probes"] = 18  # With no studied ones, all of the preset's questions are probes.
     return values | {key: getattr(Spec("", ""), key) for key in unknown_then}
 
 

@@ -19,8 +19,9 @@ def test_only_new_class_studies_ask_studied_examples():
         study_design(preset=each).studied_probes for each in ("paper", "precise", "pilot")
     )
     earlier = b'format_version = 1\nslug = "a"\ntitle = "A"\npreset = "class"\nprobes = 18'
-    downloaded = read_study_file(earlier, "a.toml")
-    assert (downloaded.probes, downloaded.studied_probes) == (18, 0)
+    for file in earlier, earlier.removesuffix(b"probes = 18"):
+        downloaded = read_study_file(file, "a.toml")
+        assert (downloaded.probes, downloaded.studied_probes) == (18, 0)
     assert minutes_needed(downloaded) == minutes_needed(CLASS)
 
 
