@@ -29,6 +29,7 @@ from humanlab_core.steps import sequence
 from humanlab_core.steps.classify import SECONDS_A_QUESTION
 from humanlab_core.steps.describe import SECONDS_TO_DESCRIBE
 from humanlab_core.steps.filler import SECONDS_A_SUM
+from humanlab_core.steps.train import FEEDBACK_SECONDS, SECONDS_TO_GUESS
 
 LIMITS = {
     "students": CHECKS["expected_students"],
@@ -177,6 +178,13 @@ def _class_size(simulations: Simulations, width: float) -> ClassSize:
         raise InputError(f"The class for a wanted width cannot be found. {error}") from None
 
 
+def _in_training(spec: Spec) -> str:
+    ways = ["uses the whole study time"] if spec.ever_on_the_clock else []
+    if spec.ever_gives_feedback:
+        ways.append(f"spends {SECONDS_TO_GUESS + FEEDBACK_SECONDS} s on a guess and its feedback")
+    return " or ".join(ways)
+
+
 def _assumptions(simulations: Simulations, students: int, budget: Budget) -> list[str]:
     habit = (simulations.learner.__doc__ or "").rstrip(".").lower()
     scaled = f", and scaled by theory to {students:,}" if budget.students < students else ""
@@ -189,7 +197,7 @@ def _assumptions(simulations: Simulations, students: int, budget: Budget) -> lis
         f"claims. It is estimated from {budget.studies:,} simulated studies of {budget.students:,} "
         f"students{scaled}. A power near 50% may be off by {100 * doubt(students, budget):.0f} "
         "points.",
-        f"A student uses the whole study time, and takes {SECONDS_A_SUM} s a sum, "
+        f"A student {_in_training(simulations.spec)}, and takes {SECONDS_A_SUM} s a sum, "
         f"{SECONDS_A_QUESTION} s a question and {SECONDS_TO_DESCRIBE} s a "
         "description.",
     ]

@@ -94,7 +94,10 @@ class Kind(ABC):
         """How long the step is assumed to take, with `n` examples in the block at `slot`."""
 
     def turns(self, scene: Scene) -> int:
-        """How many pages the step has. Each is shown, read and simulated by itself."""
+        """How many pages the step has. Each is shown, read and simulated by itself.
+
+        Its form must send `scene.turn` as `turn`. All the answers go into one `StepRecord`.
+        """
         return 1
 
     def carries_next_turn(self, scene: Scene) -> bool:

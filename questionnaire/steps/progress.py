@@ -14,6 +14,7 @@ from humanlab_core.design.spec import Spec
 from humanlab_core.steps.kind import Form, Scene
 from humanlab_core.steps.page_times import fit_into
 from humanlab_core.steps.sequence import Step, steps
+from humanlab_core.steps.train import is_feedback
 from questionnaire.models import Block, Draw, Participant
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
@@ -75,6 +76,14 @@ class Position:
         if is_next and typed.get("step") == str(self.participant.step):
             return replace(self, turns_ahead=int(self.step.plugin.carries_next_turn(self.scene)))
         return self
+
+    @property
+    def is_training(self) -> bool:
+        return self.step.kind == "train"
+
+    @property
+    def on_feedback(self) -> bool:
+        return self.is_training and is_feedback(self.turn)
 
     @property
     def on_last_page(self) -> bool:
@@ -141,7 +150,7 @@ def submit(
     if held or position.on_last_page:
         return position
     if position.turn + 1 < step.plugin.turns(position.scene):
-        return save_turn(position, answer.get("response"), now, report)
+        return save_turn(position, answer, now, report)
     ended_at = min(now, position.deadline) if step.on_the_clock else now
     seconds = seconds_taken(position, ended_at, report)
     answer = step.plugin.to_store(answer, seconds)
@@ -157,16 +166,21 @@ def submit(
     return save_step(position, ended_at, changes, values, report)
 
 
-def save_turn(position: Position, guess: int | None, now: datetime, report: PageReport) -> Position:
-    """Move the student on within their step, with any `guess`, all or nothing."""
+def save_turn(
+    position: Position, answer: Mapping[str, Any], now: datetime, report: PageReport
+) -> Position:
+    """Move the student on within their step, with the page's `answer`, all or nothing."""
     student, block, turn = position.participant, position.block, position.turn
-    seconds = seconds_to_guess(position, now, report)
+    guess = answer.get("response") if position.is_training else None
     with short_transaction(), reseating(position, {}):
         update_as_read(student, NEXT_TURN, turn + 1, connection.ops.adapt_datetimefield_value(now))
         if block:
             guesses.save_delay(block, student.turn, report.feedback_delay)
         if block and guess:
+            seconds = seconds_to_guess(position, now, report)
             guesses.save(block, turn, guess, seconds, late=student.late)
+        elif answer:
+            add_to_record(student, student.step, position.step.kind, answer)
     student.turn, student.silent_since = turn + 1, now
     return Position(student, block, guess=guess)
 
@@ -237,10 +251,16 @@ def save_step(
             update(block, in_columns)
             guesses.save_delay(block, last_turn, report.feedback_delay)
         if values:
-            participant.step_records.create(step=answered, kind=step.kind, values=values)
+            add_to_record(participant, answered, step.kind, values)
         if next_block and next_block is not block:
             next_block.save()
     return Position(participant, next_block)
+
+
+def add_to_record(student: Participant, step: int, kind: str, values: Mapping[str, Any]) -> None:
+    record, _ = student.step_records.get_or_create(step=step, kind=kind, defaults={"values": {}})
+    record.values |= values
+    record.save()
 
 
 def reseating(position: Position, changes: Changes) -> AbstractContextManager[object]:

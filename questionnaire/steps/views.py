@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from humanlab_core.steps.kind import Form, Reading
-from humanlab_core.steps.train import is_feedback
 from questionnaire.models import Participant
 from questionnaire.seating import browser, credit, recruiters
 from questionnaire.steps import drafts, guesses, own_result, page_timer, progress, stale_forms
@@ -57,7 +56,7 @@ def respond(
     if not (participant.study.takes_answers or position.on_last_page):
         return closed(request, position, now)
     if request.method == "GET" and SEEN in request.GET:
-        if is_feedback(position.turn) and request.GET[SEEN] == page_reached(participant):
+        if position.on_feedback and request.GET[SEEN] == page_reached(participant):
             progress.submit(position, {}, now=now)
         return onwards(participant)
     not_saved = False
@@ -154,7 +153,7 @@ def show(
     if not position.on_last_page:
         context |= own_result.while_answering(participant)
     guess = position.guess
-    if position.block and is_feedback(position.turn) and not guess:
+    if position.block and position.on_feedback and not guess:
         guess = guesses.response_at(position.block, position.turn)
     screen = Screen(
         participant.design,

@@ -12,6 +12,7 @@ from analysis.paperwork.pack_screens import chapters
 from analysis.simulated import simulate
 from humanlab_core.design import timeline
 from humanlab_core.steps import sequence
+from humanlab_core.steps.kind import Reading
 from questionnaire.models import Participant
 from questionnaire.models.answers import StepRecord
 from tests.support.students import Student
@@ -106,3 +107,20 @@ def test_it_is_simulated_directly_and_through_the_pages(study, add_mood, live_se
     direct, through_pages = (record.values for record in StepRecord.objects.order_by("pk"))
     assert {direct["mood"], through_pages["mood"]} <= {"calm", "tense"}
     assert 5 < direct["mood_seconds"] <= 45
+
+
+def test_it_may_have_several_pages(study, add_mood, monkeypatch):
+    add_mood()
+    mood = type(humanlab_core.steps.kind_named("mood"))
+    monkeypatch.setattr(mood, "turns", lambda self, scene: 2)
+    monkeypatch.setattr(
+        mood,
+        "read",
+        lambda _, scene, typed: Reading(typed, {f"mood{scene.turn}": typed["mood"]}),
+    )
+    student = Student(study).go_to("mood")
+    for turn, typed in (0, "calm"), (0, "tense"), (1, "tense"):
+        assert student.page.step == "mood"
+        student.post(student.form() | {"turn": turn, "mood": typed})
+    assert student.page.step != "mood"
+    assert StepRecord.objects.get().values.items() >= {"mood0": "calm", "mood1": "tense"}.items()

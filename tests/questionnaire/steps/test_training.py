@@ -60,7 +60,10 @@ def test_each_example_is_guessed_and_then_shown_with_its_group_in_every_round(st
         assert (feedback.step, feedback.questions) == ("feedback", [])
         ((shown, group),) = feedback.examples
         assert shown == item
-        assert ("Right" in feedback.html, "Wrong" in feedback.html) == (group == "B", group == "A")
+        assert ("Correct" in feedback.html, "Wrong" in feedback.html) == (
+            group == "B",
+            group == "A",
+        )
         seen.append((item, group))
         student.post(student.form())
     assert student.page.step == "filler"
@@ -176,7 +179,7 @@ def test_the_preview_goes_through_every_trial_and_stores_none(study, client, sig
         steps.append(page.step)
         reply = client.post(address, page.hidden | {"choice0": "A"}, follow=True)
         page = Page(reply.content.decode())
-        assert ("Right" in page.html) == any(group == "A" for _, group in page.examples)
+        assert ("Correct" in page.html) == any(group == "A" for _, group in page.examples)
     assert steps == ["train", "feedback"] * 8
     assert not Guess.objects.exists()
 
@@ -184,7 +187,7 @@ def test_the_preview_goes_through_every_trial_and_stores_none(study, client, sig
 def test_the_ethics_pack_shows_a_guess_and_both_kinds_of_feedback(study):
     pages = [html for _title, pages in sections(study, "") for _caption, html in pages]
     training = [html for html in pages if Page(html).step in ("train", "feedback")]
-    assert sorted(("Right" in html, "Wrong" in html) for html in training) == [
+    assert sorted(("Correct" in html, "Wrong" in html) for html in training) == [
         (False, False),
         (False, True),
         (True, False),
