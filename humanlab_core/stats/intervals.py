@@ -134,10 +134,10 @@ def difference_interval(
     return _with_unseen_units(bounds, mean, squares, count, limits, unseen=0)
 
 
-def allow_for_skew(bounds: Bounds, lean: Floats, limits: Limits) -> Bounds:
-    """Moves the bound on the side of the long tail outwards, by (1 + 2z²)/6 × `lean`.
+def allow_for_skew(bounds: Bounds, skew: Floats, limits: Limits) -> Bounds:
+    """Moves the bound on the side of the long tail outwards, by (1 + 2z²)/6 × `skew`.
 
-    `lean` is Σ u³ / Σ u², where u is a cluster's part of the estimate's error. A few students
+    `skew` is Σ u³ / Σ u², where u is a cluster's part of the estimate's error. A few students
     who guess make such a tail, and a class that happens to hold too few of them shows both a
     shifted mean and too small a spread.
 
@@ -148,10 +148,10 @@ def allow_for_skew(bounds: Bounds, lean: Floats, limits: Limits) -> Bounds:
 
     Examples
     --------
-    >>> np.round(allow_for_skew((0.2, 0.4), lean=0.01, limits=(0, 1)), 3).tolist()
+    >>> np.round(allow_for_skew((0.2, 0.4), skew=0.01, limits=(0, 1)), 3).tolist()
     [0.2, 0.414]
     """
-    shift = (1 + 2 * Z**2) / 6 * lean
+    shift = (1 + 2 * Z**2) / 6 * skew
     low, high = bounds[0] + np.minimum(shift, 0), bounds[1] + np.maximum(shift, 0)
     return np.maximum(low, limits[0]), np.minimum(high, limits[1])
 

@@ -139,7 +139,7 @@ def _means_of_cells(
     count = 1 / np.bincount(pool, weight**2)
     df = np.maximum(1 / (count**2 * np.bincount(pool, weight**4 * correction / counted)), 1)
     bounds = bounds_of(measures, estimate, variance * count * df, count, step, df)
-    lean = np.bincount(pool, error**3) / np.maximum(variance, NO_SPREAD) * (size > 1)
+    skew = np.where(size > 1, np.bincount(pool, error**3) / np.maximum(variance, NO_SPREAD), 0)
     has_spread = np.bincount(pool, counted - alone) > 0
-    low, high = (or_none(each, has_spread) for each in allow_for_skew(bounds, lean, (least, most)))
+    low, high = (or_none(each, has_spread) for each in allow_for_skew(bounds, skew, (least, most)))
     return list(zip(estimate.tolist(), low, high, np.bincount(pool).tolist(), strict=True))
