@@ -23,6 +23,7 @@ UNFINISHED = (*CUT_SHORT, "content_filter", "refusal")
 # Text alone takes about this many tokens a character, with the server's own framing.
 TOKENS_A_CHARACTER = (0.1, 0.8)
 SHOWN_OF_A_REPLY = 60
+REPLIES_TO_JUDGE = 10  # from this many on, a run stops if most were cut short
 
 
 class Question(NamedTuple):
@@ -35,6 +36,15 @@ class Question(NamedTuple):
     @property
     def has_pictures(self) -> bool:
         return len(self.prompt) > 1
+
+
+def refuse_if_most_are_cut(cut_short: Sequence[bool]) -> None:
+    """Such replies are paid for and answer nothing."""
+    if len(cut_short) >= REPLIES_TO_JUDGE and 2 * sum(cut_short) > len(cut_short):
+        raise InputError(
+            f"{sum(cut_short):,} of {len(cut_short):,} replies were cut short by the limit on "
+            "tokens, which a reasoning model's thoughts use up too. Give a higher --max-tokens."
+        )
 
 
 class Interview:
@@ -124,11 +134,14 @@ class Interview:
     def _ask_all(self, questions: Sequence[Question], progress: Progress) -> None:
         """After a failure or Ctrl-C nothing more is sent, and replies on their way are kept."""
         stop = Event()
+        cut_short: list[bool] = []
 
         def ask(question: Question) -> None:
             try:
                 if not stop.is_set():
                     self._ask(question.prompt, question.key)
+                    cut_short.append(self.log.replies[question.key].finish_reason in CUT_SHORT)
+                    refuse_if_most_are_cut(cut_short)
             except BaseException:
                 stop.set()
                 raise

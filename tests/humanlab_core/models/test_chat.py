@@ -85,6 +85,16 @@ def test_unclear_cut_refused_and_filtered_replies_are_unanswered(words, server):
     assert "1 of them cut short" in found.notes[1]
 
 
+def test_a_run_stops_early_if_thoughts_use_up_the_tokens(recording, server):
+    many = few(recording, "SWD", "SWS", "RW")
+    server.answer = lambda body: completion(None, "length")
+    with pytest.raises(InputError, match=r"10 of 10 replies were cut short.*higher --max-tokens"):
+        run(many, server, concurrency=1, max_tokens=5)
+    assert len(server.bodies) == 10 < len(many.students)
+    server.answer = first_group
+    assert run(many, server, max_tokens=500).unanswered == 0
+
+
 def test_concurrency_is_used_and_bounded(words, server):
     three = Barrier(3)
 
