@@ -1,9 +1,11 @@
 """Reads XLSX, XLS and ODS workbooks, once it is known that they fit in memory."""
 
 import io
+import re
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
 from string import digits
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+# A sheet's DIMENSIONS record in XLS: its type and length, then the ends of its rows and columns.
+_XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
+_XLS_BYTES_A_CELL = 6  # at least
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 30_000_000
@@ -36,7 +42,10 @@ def open_workbook(
     damage = zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, EOFError, ValueError
     try:
         if data.startswith(_ZIP):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)), name, max_unpacked_bytes)
+            _check_zip(zipfile.ZipFile(io.BytesIO(data)), name, max_unpacked_bytes)
+        else:
+            sheets = [struct.unpack("<4xI2xH", extent) for extent in _XLS_EXTENT.findall(data)]
+            _check_cells(sheets, len(data) // _XLS_BYTES_A_CELL, name)
         return CalamineWorkbook.from_filelike(io.BytesIO(data))
     except InputError:
         raise
@@ -88,8 +97,7 @@ def _cell_text(cell: object) -> str:
     return str(cell).strip()
 
 
-def _check_size(workbook: zipfile.ZipFile, name: str, max_unpacked_bytes: int) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away could use up all memory."""
+def _check_zip(workbook: zipfile.ZipFile, name: str, max_unpacked_bytes: int) -> None:
     if sum(entry.file_size for entry in workbook.infolist()) > max_unpacked_bytes:
         raise InputError(
             f"{name} unpacks to more than {max_unpacked_bytes / 1e6:g} MB. Save the sheet as CSV."
@@ -101,8 +109,14 @@ def _check_size(workbook: zipfile.ZipFile, name: str, max_unpacked_bytes: int) -
             parser.StartElementHandler = extent.element
             with workbook.open(path) as file:
                 parser.ParseFile(file)
-    if extent.cells > min(MAX_CELLS, max(MAX_CELLS_IF_NEARLY_EMPTY, 10 * extent.filled)):
-        rows, columns = max(extent.sheets, key=lambda size: size[0] * size[1])
+    _check_cells(extent.sheets, extent.filled, name)
+
+
+def _check_cells(sheets: Sequence[Sequence[int]], filled: int, name: str) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away could use up all memory."""
+    cells = sum(rows * columns for rows, columns in sheets)
+    if cells > min(MAX_CELLS, max(MAX_CELLS_IF_NEARLY_EMPTY, 10 * filled)):
+        rows, columns = max(sheets, key=lambda size: size[0] * size[1])
         raise InputError(
             f"{name} has a sheet that reaches to row {rows:,} and column {columns:,}, which is "
             "too large. Delete any stray cell, or copy the table alone into a new workbook."
@@ -115,10 +129,6 @@ class _Extent:
     def __init__(self) -> None:
         self.sheets = [[0, 0]]  # the last row and column of each that hold a value
         self.filled = self.row = self.column = 0
-
-    @property
-    def cells(self) -> int:
-        return sum(rows * columns for rows, columns in self.sheets)
 
     def element(self, tag: str, attributes: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 
 import pytest
@@ -133,6 +134,12 @@ def test_a_stray_cell_is_refused_whatever_size_the_workbook_declares():
         parts = {name: re.sub(b"<dimension.*?>", b"", book.read(name)) for name in book.namelist()}
     with pytest.raises(InputError, match="row 9,002 and column 1,001"):
         read_table(zipped(parts), "t.xlsx")
+
+
+def test_a_stray_cell_in_an_old_xls_is_refused():
+    dimensions = struct.pack("<HHIIHHH", 0x0200, 14, 0, 65536, 0, 256, 0)
+    with pytest.raises(InputError, match="row 65,536 and column 256"):
+        read_table(b"\xd0\xcf\x11\xe0" + dimensions, "t.xls")
 
 
 def test_a_stray_cell_in_an_ods_is_refused():
