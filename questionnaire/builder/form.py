@@ -93,6 +93,9 @@ class StudyForm(SpecForm):
             "shown_revision": study.revision if study else "",
             "shown_frozen": "yes" if self.frozen else "",
         }
+        # "each" was chosen for the saved pictures, or is an old default. New ones are asked about.
+        if self.shown.picture_scale == "each" and not self.frozen:
+            self.initial["picture_scale"] = ""
         for name, field in self.fields.items():
             field.disabled = self.frozen and name not in ALWAYS_EDITABLE
         self.place_files()
@@ -158,6 +161,9 @@ class StudyForm(SpecForm):
         values |= self.sent_values()
         if not self.frozen:
             values |= uploads.dropped(self.cleaned_data)
+        keeps_pictures = "pictures_file" not in self.files and not values.get("picture_scale")
+        if keeps_pictures and self.saved.picture_scale == "each":
+            values["picture_scale"] = "each"
         if not values.get("slug"):
             wanted = slugify(values["title"])
             values["slug"] = wanted if wanted and wanted == self.saved.slug else free_slug(wanted)

@@ -1,6 +1,8 @@
+import io
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from questionnaire.models import Picture
 from tests.support.builder import Builder, norms, picture_uploads, saved, upload
@@ -122,6 +124,24 @@ def test_a_new_scale_needs_the_pictures_again(client, new):
     assert "choose the pictures again" in page.errors["picture_scale"][0]
     page.send(pictures_file=picture_uploads())
     assert saved().spec.picture_scale == "common"
+
+
+def test_uneven_pictures_are_asked_about_in_a_study_stored_with_the_old_scale(client, new):
+    def uneven():
+        large = io.BytesIO()
+        Image.effect_noise((900, 900), 80).save(large, "PNG")
+        files = picture_uploads()
+        replaced = next(file for file in files if file.name.endswith(".png"))
+        return [upload(f.name, large.getvalue()) if f is replaced else f for f in files]
+
+    new.send(title="T", picture_scale="each")
+    Builder.at(client, saved()).send(title="Renamed")
+    assert (saved().title, saved().spec.picture_scale) == ("Renamed", "each")
+    page = Builder.at(client, saved()).send(pictures_file=uneven())
+    assert "The pictures differ in size" in page.html
+    assert not saved().spec.pictures
+    page.send(pictures_file=uneven(), picture_scale="each")
+    assert saved().spec.pictures
 
 
 def test_a_doubtful_encoding_is_offered_as_a_menu(new):
