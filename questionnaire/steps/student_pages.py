@@ -25,7 +25,7 @@ def student_view(view: StudentView) -> StudentView:
     def uncached(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if request.method not in METHODS:
             return HttpResponseNotAllowed(METHODS)
-        if "cancel-refresh" in request.GET:  # see the end of static/js/student.js
+        if "cancel-refresh" in request.GET:  # see static/js/student/basics.js
             return HttpResponse(status=204)
         response = view(request, **kwargs)
         response["Cache-Control"] = "no-store"

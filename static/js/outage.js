@@ -13,4 +13,5 @@ async function waitAndRetry() {
   else retry.querySelector("button").click();
 }
 
+cancelRefresh(); // from student/basics.js. If either script fails, the page's own refresh retries.
 waitAndRetry();

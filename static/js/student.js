@@ -237,14 +237,6 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 setUp();
 
-// Where this script runs, it takes over from the page's own timers. Safari cancels a refresh only
-// for another navigation, so one is begun. The server answers 204, which leaves the page in place.
-function cancelRefresh() {
-  query("meta[http-equiv=refresh]").remove(); // or an accessibility check would report it
-  location.replace("?cancel-refresh");
-  window.stop();
-}
-
+// Where this script runs, it takes over from the page's own timers.
 query("#examples-timer")?.remove();
-// Not before the load, since `stop` would stop the pictures too.
-if (query("meta[http-equiv=refresh]")) addEventListener("load", cancelRefresh);
+cancelRefresh();

@@ -13,9 +13,11 @@ def wait_for_outage_page(phone):
     expect(phone.page.locator("h1")).to_have_text("One moment, please", timeout=PATIENCE_MS)
 
 
-@pytest.mark.parametrize("scripts", [True, False])
+@pytest.mark.parametrize("scripts", ["on", "off", "failed"])
 def test_a_reload_in_an_outage_comes_back_by_itself(make_study, live_server, new_context, scripts):
-    context = new_context(**PHONE, java_script_enabled=scripts)
+    context = new_context(**PHONE, java_script_enabled=scripts != "off")
+    if scripts == "failed":
+        context.route("**/outage.js*", lambda route: route.abort())
     phone = Phone(context, live_server.url + make_study().join_path).go_to("ready")
     address = phone.page.url
     with database_away():

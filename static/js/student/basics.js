@@ -10,6 +10,18 @@ function stopwatch() {
   return () => Math.max(Date.now() - wall, performance.now() - monotonic);
 }
 
+// Safari cancels a page's refresh only for another navigation, so one is begun. The server answers
+// 204, which leaves the page in place. It waits for the load, or `stop` would stop the pictures too.
+function cancelRefresh() {
+  const refresh = query("meta[http-equiv=refresh]");
+  if (!refresh) return;
+  addEventListener("load", () => {
+    refresh.remove(); // or an accessibility check would report it
+    location.replace("?cancel-refresh");
+    window.stop();
+  });
+}
+
 // What this tab keeps through a reload. Storage throws where cookies are blocked.
 let memory = {};
 try {
