@@ -19,7 +19,7 @@ def student_by_token(token: str) -> Participant:
     """With their study and seat. Raises `ObjectDoesNotExist`."""
     student = get_raw(Participant, PARTICIPANT, token)
     revision, is_running = vars(student)["revision"], vars(student)["is_running"]
-    student.seat = seat_by_id(student.seat_id, revision)
+    student.seat = seat_by_id(student.seat_id, student.joined_at)
     if is_running:
         student.study = copy(open_study(student.study_id, revision))
     else:
@@ -44,6 +44,9 @@ def open_study(study_id: int, revision: object) -> Study:
 
 
 @lru_cache(maxsize=4096)
-def seat_by_id(seat_id: int, revision: object) -> Seat:
-    """Only `vacant` changes, and no step reads it. `revision` tells apart ids that are reused."""
+def seat_by_id(seat_id: int, joined_at: object) -> Seat:
+    """Only `vacant` changes, and no step reads it.
+
+    After a restore an id may be given to another seat, whose student has another `joined_at`.
+    """
     return Seat.objects.get(pk=seat_id)

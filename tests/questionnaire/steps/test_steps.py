@@ -50,6 +50,17 @@ def test_two_students_who_disagree_give_the_measures(make_study):
     assert found[("rademacher", "RS")] == -1
 
 
+def test_a_seats_id_that_is_given_again_after_a_restore_is_read_afresh(make_study):
+    study = make_study()
+    Student(study).go_to("ready")
+    # As a restore of an earlier backup may leave it: the student gone, and the id another seat's.
+    seat = study.participants.get().seat
+    study.participants.all().delete()
+    study.seats.filter(pk=seat.pk).update(vacant=True, side="full", place=1)
+    Student(study).go_to("ready")
+    assert (seat.side, Block.objects.get().side) == ("reduced", "full")
+
+
 def test_the_paper_has_five_blocks_and_the_sides_differ_by_one_example(make_study):
     study = make_study(**PAPER)
     reduced, full = list(walk(Student(study))), list(walk(Student(study)))
