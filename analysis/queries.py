@@ -1,4 +1,8 @@
-"""The one bridge from the database to the trials table, and the one rule for what counts."""
+"""The one bridge from the database to the trials table, and the one rule for what counts.
+
+`trials_of` is the way in. It reads the blocks' lists into `Answers`, which are plain arrays so that
+this module loads without pandas, and `trials_from` makes a row of each answer.
+"""
 
 import json
 from collections import Counter
@@ -108,10 +112,11 @@ def trials_of(study: Study) -> "Trials":
 
 
 def trials_from(study: Study, answers: Answers) -> "Trials":
-    """In narrow columns, so that an answer takes about 18 bytes."""
+    """A row for each answer, in narrow columns: about 18 bytes in all."""
     import pandas as pd  # It is slow to import, and the students' pages load this module.
 
-    # Names and ids are coded once for each block, and only then repeated for its answers.
+    # The table is built with a row for each block, so that names and ids are coded only once, and
+    # its rows are then repeated. Until then, `counts` stands in for the answers' own columns.
     of_answers = {"probe": answers.place, "label": answers.label, "response": answers.response}
     of_answers |= answers.of_guesses
     blocks = as_trials(study, answers.blocks | dict.fromkeys(of_answers, answers.counts))
@@ -235,12 +240,17 @@ def _with_ids(ids: Ids) -> QuerySet[Participant]:
 
 
 def _answered(blocks: QuerySet[Block], prefix: str, items: bool) -> Iterator[Row]:
-    """The `BLOCK_COLUMNS`, then lists: studied places, labels, responses and, if wanted, items."""
+    """The `BLOCK_COLUMNS`, then lists: studied places, labels, responses and, if wanted, items.
+
+    `prefix` chooses the block's fields: "" for its questions, or "recall_" for its recall.
+    """
     included = RECALL_INCLUDED if prefix else INCLUDED
     answered = blocks.filter(**{f"{prefix}responses__isnull": False}).annotate(included=included)
     kind = Value("recall") if prefix else "kind"
     plain = ["pk", "position", "participant", kind, "task", "side", "spoilt", "included"]
-    lists = ["questions__studied", "questions__labels", "responses", *["questions__items"] * items]
+    lists = ["questions__studied", "questions__labels", "responses"]
+    if items:
+        lists.append("questions__items")
     return with_json(
         answered.order_by("pk"), [*plain, f"{prefix}late"], [prefix + name for name in lists]
     )

@@ -83,7 +83,7 @@ def _work_out(
     context |= {"statements": summary.statements, "tables": tables_of(results, labels)}
     context["no_overfitting"] = summary.no_overfitting
     picture = overview(results)
-    return group_figures(results) + [picture] * bool(picture.charts)
+    return group_figures(results) + ([picture] if picture.charts else [])
 
 
 @login_required

@@ -29,7 +29,8 @@ def durations(block: Fields) -> Fields:
 
 
 def answer_seconds(block: Fields, kind: str, probe: int) -> float | None:
-    times: Times | None = block[f"{'recall_' * (kind == 'recall')}response_seconds"]
+    field = "recall_response_seconds" if kind == "recall" else "response_seconds"
+    times: Times | None = block[field]
     return times[probe - 1] if times else None
 
 

@@ -136,7 +136,11 @@ def readme(dataset: Dataset) -> str:
         *(f"{path_of(t, dataset)}: one row for {t.one_row_for}" for t in dataset.tables),
         "codebook.csv: what each column means",
         "settings.json: the study's design",
-        *[f"{PICTURES}: each picture as it was shown, under its name in `item`"] * has_pictures,
+        *(
+            [f"{PICTURES}: each picture as it was shown, under its name in `item`"]
+            if has_pictures
+            else []
+        ),
         *(f"{name}: {purpose}" for name, purpose in SCRIPTS.items()),
         "manifest.json: the format's version, and each file's checksum and number of rows",
         "",

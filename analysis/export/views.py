@@ -40,8 +40,9 @@ def export(request: StaffRequest, study: Study) -> HttpResponseBase:
         messages.error(request, f"Nothing was exported. {cause}")
         return redirect("data", study.slug)
     file.seek(0)
-    name = study.slug + "-simulated" * study.spec.rehearsal
-    name += "-with-" * any(options) + "-".join(options.chosen)
+    name = f"{study.slug}-simulated" if study.spec.rehearsal else study.slug
+    if options.chosen:
+        name += "-with-" + "-".join(options.chosen)
     return FileResponse(
         file,
         as_attachment=True,

@@ -68,7 +68,9 @@ def _asked_before(answers: Answers) -> Integers:
 def _batch(study: Study, task: str) -> tuple[list[int], Batch]:
     """The task's answered blocks' ids in rising order, and what each block showed."""
     answered = blocks_of(study).filter(task=task, responses__isnull=False).order_by("pk")
-    fields = ["examples", "questions", *["recall_questions"] * study.spec.recall]
+    fields = ["examples", "questions"]
+    if study.spec.recall:
+        fields.append("recall_questions")
     domain = materials_of(study).domain_of(task)
     block_ids, studied, asked = [], LabelledRows(domain), LabelledRows(domain)
     for block, examples, *questions in with_json(answered, ["pk"], fields):

@@ -68,7 +68,9 @@ def verdict(order: TypeOrder) -> str:
     )
     if opposite:
         sentence += f", and clearly reverses {listed(f'{a} < {b}' for a, b in order.opposite)}"
-    return f"{sentence}." + " The rest may be chance." * (agreeing + opposite < len(order.pairs))
+    if agreeing + opposite < len(order.pairs):
+        return f"{sentence}. The rest may be chance."
+    return f"{sentence}."
 
 
 def item_tables(study: Study) -> list[ItemTable]:
@@ -89,7 +91,8 @@ def item_table(study: Study, task: str) -> ItemTable:
         places = np.array([domain.index[item] for item in columns["item"][rows]], int)
         return averages(columns["response"][rows] == 1, by=places, over=columns["draw"][rows])
 
-    by_kind = [shares(kind) for kind in ["stability", *["recall"] * study.spec.recall]]
+    kinds = ["stability", "recall"] if study.spec.recall else ["stability"]
+    by_kind = [shares(kind) for kind in kinds]
     names = {1: positive, -1: negative, 0: ""}
     rows = [
         ItemRow(picture_address(item), domain.name_of(item), names[label], found)

@@ -82,7 +82,8 @@ def report(result: Plan) -> list[str]:
     lines += [
         f"{name:<26}{'-':>8}{'-':>8}{'-':>8}   most cells get none" for name in result.no_margin
     ]
-    lines += ["", f"{'a task, over its sizes':<26}{'margin':>8}"] * bool(result.pooled)
+    if result.pooled:
+        lines += ["", f"{'a task, over its sizes':<26}{'margin':>8}"]
     lines += [f"{of.measure:<26}{f'±{of.margin:.3f}':>8}" for of in result.pooled]
     if result.conditions:
         lines += ["", f"{f'between {result.conditions} conditions':<26}{'detectable':>10}"]

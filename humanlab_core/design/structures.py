@@ -107,7 +107,9 @@ def _faults(spec: Spec, task: Task, domain: Domain) -> Iterator[str]:
 def _label_faults(domain: Domain, column: str) -> Iterator[str]:
     values = LabelColumn(column).values(domain)
     if len(values) != 2:
-        some = [*map(shown, values[:VALUES_SHOWN]), *["others"] * (len(values) > VALUES_SHOWN)]
+        some = [shown(value) for value in values[:VALUES_SHOWN]]
+        if len(values) > VALUES_SHOWN:
+            some.append("others")
         held = f"{counted(len(values), 'value')} ({listed(some)})" if values else "no value"
         yield (
             f"the column “{column}” holds {held}, and labels need exactly two. "

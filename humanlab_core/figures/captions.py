@@ -19,7 +19,7 @@ def caption(measure: str, estimates: Sequence[Estimate]) -> str:
     fewest, most = min(cell.units for cell in cells), max(cell.units for cell in cells)
     count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     return (
-        f"{meaning} Each point rests on {count} {unit}{'s' * (most > 1)}, "
+        f"{meaning} Each point rests on {count} {unit}{'s' if most > 1 else ''}, "
         f"and a typical one is known to ±{margin:.{2 if margin >= 0.02 else 3}f}."
     )
 

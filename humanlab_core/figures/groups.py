@@ -76,7 +76,8 @@ def _curves(results: "Results", measure: str, letter: str, styles: dict[str, Ser
         for group in results.groups[:MOST_CURVES]
     ]
     subtitle = ["Mean of the shared tasks. Bars: 95% intervals."]
-    subtitle += [f"The first {MOST_CURVES} groups."] * (len(results.groups) > MOST_CURVES)
+    if len(results.groups) > MOST_CURVES:
+        subtitle.append(f"The first {MOST_CURVES} groups.")
     return curves(
         series,
         title=f"({letter}) {title}",
@@ -123,7 +124,8 @@ def _contrasts(contrasts: Sequence["Contrast"], styles: dict[str, SeriesStyle]) 
         if two
         else f"All tasks. Bars: {level} intervals."
     ]
-    subtitle += ["No bar: too few answers for one."] * any(row["low"] is None for row in rows)
+    if any(row["low"] is None for row in rows):
+        subtitle.append("No bar: too few answers for one.")
     return {
         "title": {"text": "Difference", "subtitle": subtitle, "fontSize": 12},
         "width": WIDTH,

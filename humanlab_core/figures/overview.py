@@ -109,7 +109,7 @@ def _chart(
     note: str,
 ) -> Chart:
     drawing = _Drawing(axis_start([*rows, *before.values()]))
-    pitch = ROW_HEIGHT + 8 * bool(before)
+    pitch = ROW_HEIGHT + 8 if before else ROW_HEIGHT
     bottom = KEY_HEIGHT + pitch * len(rows)
     middles = [KEY_HEIGHT + pitch * (place + 1) - 18 for place in range(len(rows))]
     _axis(drawing, bottom)
@@ -124,7 +124,11 @@ def _chart(
     for (name, colour, shape), x in zip(SERIES[: 1 + has_studied], (LEFT, LEFT + 82), strict=False):
         drawing.point(x + 5, 7, colour, shape, 70)
         drawing.text(x + 14, 7, name, colour, fontWeight="bold")
-    notes = _notes(rows) + ["Grey: earlier classes."] * bool(before) + [note] * bool(note)
+    notes = _notes(rows)
+    if before:
+        notes.append("Grey: earlier classes.")
+    if note:
+        notes.append(note)
     for place, line in enumerate(notes):
         drawing.text(0, bottom + 26 + LINE_HEIGHT * place, line, MUTED, fontSize=9)
     title = "Answers right, on new and on studied items" if has_studied else "Answers right"
@@ -167,7 +171,7 @@ def _marks(drawing: _Drawing, row: Row, y: float) -> None:
         if share.interval:
             drawing.across(share.interval, y + 8.5 + 2 * place, colour, 0.75)
         drawing.point(x, y, colour, shape, 70, hollow=not is_measured)
-        number = percent(share.value) + "?" * (is_measured and not share.interval)
+        number = percent(share.value) + ("?" if is_measured and not share.interval else "")
         align, step = ("right", -8) if place == lower else ("left", 8)
         bold = {"fontWeight": "bold", "align": align}
         drawing.text(x + step, y, number, colour, stroke="white", strokeWidth=3, **bold)  # a halo

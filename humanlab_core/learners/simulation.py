@@ -232,8 +232,9 @@ def _stability_batch(
     asked = [
         (picks[:, : spec.probes], truth[:, : spec.probes]),
         (examples[:, first], labels[:, first] * (first < blocks.n[:, None] - 1)),
-        *[(examples, labels)] * spec.recall,
     ]
+    if spec.recall:
+        asked.append((examples, labels))
     questions, answers = map(np.hstack, zip(*asked, strict=True))
     return Batch(domain, examples, labels, questions, answers, traits)
 

@@ -129,8 +129,9 @@ def _merit(spec: Spec, students: int) -> tuple[int, int, bool, float]:
 
 def _margins(spec: Spec, students: int) -> list[float]:
     """The main measure's comes first."""
-    measures = ["stability", "error_both"] * bool(spec.tasks)
-    measures += ["rademacher"] * bool(spec.rademacher)
+    measures = ["stability", "error_both"] if spec.tasks else []
+    if spec.rademacher:
+        measures.append("rademacher")
     return [cell_margin(measure, spec, students) for measure in measures]
 
 

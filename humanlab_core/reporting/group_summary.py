@@ -89,7 +89,8 @@ def _headline(contrasts: Sequence[Contrast]) -> str:
         return " ".join(said)
     if all(each.low is None for each in contrasts):
         return f"There are too few answers to compare {words.topic}."
-    return f"No clear difference{f' from {first}' * (len(contrasts) > 1)} in {words.topic}."
+    from_first = f" from {first}" if len(contrasts) > 1 else ""
+    return f"No clear difference{from_first} in {words.topic}."
 
 
 def _named(names: Sequence[str]) -> str:

@@ -25,7 +25,9 @@ def as_json(results: Results) -> str:
 
 
 def as_text(results: Results) -> str:
-    parts = ["SIMULATED DATA: these answers are not from real students."] * results.simulated
+    parts = []
+    if results.simulated:
+        parts.append("SIMULATED DATA: these answers are not from real students.")
     if results.estimates:
         parts += [*_measures(results), *_findings(results), *_groups(results)]
     else:
@@ -41,7 +43,7 @@ def _measures(results: Results) -> Iterator[str]:
         yield f"First all the answers pooled; the groups, by {results.by}, come after the findings."
     yield (
         "Each cell gives the estimate, its [95% interval] and how many draws or students it has."
-        + f"\nThe row `{ALL}` is the mean over a task's sizes." * bool(results.pooled)
+        + (f"\nThe row `{ALL}` is the mean over a task's sizes." if results.pooled else "")
     )
     for name in for_reading(cell.measure for cell in estimates):
         measure, cells = MEASURES[name], [cell for cell in estimates if cell.measure == name]
@@ -54,8 +56,9 @@ def _measures(results: Results) -> Iterator[str]:
         for start in range(0, len(tasks), TASKS_ACROSS):
             yield _grid(tasks[start : start + TASKS_ACROSS], pools)
         if len(tasks) > 1 and (overall := pools.get(None)):
-            lacking = f", without {counted(len(overall.missing), 'empty cell')}"
-            yield f"Over all tasks and sizes{lacking * bool(overall.missing)}: {_cell(overall)}"
+            empty = len(overall.missing)
+            lacking = f", without {counted(empty, 'empty cell')}" if empty else ""
+            yield f"Over all tasks and sizes{lacking}: {_cell(overall)}"
     measured = {cell.measure for cell in estimates}
     if "stability" in measured and "stability_floor" not in measured:
         yield fill(
@@ -67,7 +70,8 @@ def _measures(results: Results) -> Iterator[str]:
 
 def _grid(tasks: list[list[Estimate]], pools: dict[str | None, Pooled]) -> str:
     sizes: list[int | None] = [*sorted({cell.n for cells in tasks for cell in cells})]
-    sizes += [None] * (len(sizes) > 1 and bool(pools))
+    if len(sizes) > 1 and pools:
+        sizes.append(None)
     columns = [["n", *(str(n or ALL) for n in sizes)]]
     for cells in tasks:
         task = cells[0].task
@@ -135,8 +139,11 @@ def _contrast_grid(contrasts: list[Contrast]) -> str:
 
 
 def _verdicts(tested: list[Contrast], results: Results) -> str:
-    title = "Do the groups differ?" + " (from simulated data)" * results.simulated
-    title += " (provisional: answers may still come in)" * results.provisional
+    title = "Do the groups differ?"
+    if results.simulated:
+        title += " (from simulated data)"
+    if results.provisional:
+        title += " (provisional: answers may still come in)"
     note = (
         f"Only the rows `{ALL}` of {listed(dict.fromkeys(each.measure for each in tested))} are "
         f"tested. Their ranges are {100 * tested[0].confidence:.4g}% intervals, so that all hold "
@@ -148,7 +155,7 @@ def _verdicts(tested: list[Contrast], results: Results) -> str:
 
 
 def _findings(results: Results) -> Iterator[str]:
-    title = "Findings" + " from simulated data" * results.simulated
+    title = "Findings from simulated data" if results.simulated else "Findings"
     if results.provisional:
         title += " (provisional: answers may still come in)"
     note = f"Each range is a {CONFIDENCE:.1%} interval, so that all hold together 95% of the time."

@@ -1,4 +1,7 @@
-"""Each measure's value in each of its units: a draw's task, or a student's."""
+"""Each measure's value in each of its units, which are what an estimate averages.
+
+A unit is one task of one draw or, with random labels, one task and size of one student.
+"""
 
 from collections.abc import Mapping
 from typing import Any

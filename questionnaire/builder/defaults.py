@@ -26,7 +26,7 @@ def changes(shown: str, chosen: str) -> dict[str, Any]:
 def as_typed(key: str, value: Any) -> list[str]:
     """What a browser sends for a setting that holds this value, but for empty boxes and menus."""
     if isinstance(value, bool):
-        return ["on"] * value
+        return ["on"] if value else []
     if key in TASK_LISTS:
         return list(value)
     return [", ".join(map(str, value)) if isinstance(value, list) else str(value)]

@@ -50,4 +50,4 @@ def values_in_words(cells: tuple[Any, ...]) -> str:
     if not isinstance(cells[0], str):
         return f"{min(cells):g} to {max(cells):g}"
     values = [text[:20] or "empty" for text in dict.fromkeys(cells)]
-    return listed([*values[:VALUES_SHOWN], *["others"] * (len(values) > VALUES_SHOWN)])
+    return listed([*values[:VALUES_SHOWN], "others"] if len(values) > VALUES_SHOWN else values)

@@ -13,6 +13,7 @@ from django.utils import timezone
 from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS, Spec, random_seed
 from humanlab_core.design.spec_parsing import SpecError
 from humanlab_core.errors import InputError
+from humanlab_core.phrases import counted
 from humanlab_core.readers.own_materials import Uploads
 from questionnaire.accounts import audit
 from questionnaire.models import ConsentText, Membership, Participant, Role, Study
@@ -218,7 +219,7 @@ def write_state(study: Study, state: str, *, by: audit.Actor, at: datetime | Non
 def delete_study(study: Study, *, by: audit.Actor) -> None:
     """Erase a study with all its answers. Its entries in the audit log stay."""
     study = lock_for_deletion(study.pk)
-    audit.record(study, "deleted", f"{study.everyone.count()} students", by=by)
+    audit.record(study, "deleted", counted(study.everyone.count(), "student"), by=by)
     stored_materials.store(study, Prepared())
     study.delete()
     unused = ConsentText.objects.exclude(pk__in=Study.objects.values("consent"))

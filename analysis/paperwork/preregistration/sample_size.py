@@ -26,7 +26,7 @@ from questionnaire.seating.recruiters import RECRUITERS
 def sample_size(study: Study, analysis: Analysis) -> Iterator[Part]:
     spec, recruiter = study.spec, RECRUITERS.get(study.spec.recruiter)
     source = f", recruited on {recruiter.name}" if recruiter else ""
-    shared = ", shared evenly among the conditions" * bool(spec.conditions)
+    shared = ", shared evenly among the conditions" if spec.conditions else ""
     yield Heading("Sample size")
     yield f"We plan for {spec.expected_students:,} participants{source}{shared}."
     yield ToFill(
@@ -85,7 +85,7 @@ def kind_of_effect(claim: Claim, analysis: Analysis) -> str:
 
 
 def margins(plan: Plan, analysis: Analysis) -> Iterator[Part]:
-    together = ", with all conditions together" * bool(analysis.spec.conditions)
+    together = ", with all conditions together" if analysis.spec.conditions else ""
     yield f"The 95% intervals are expected to have these margins{together}."
     columns = [
         {of.measure: f"±{of.margin:.3f}" for of in each} for each in (plan.precision, plan.pooled)
