@@ -22,8 +22,7 @@ from tests.support.site import Site
 STUDIES = (("class", 45), ("paper", 30_000), ("largest", 3_070))
 PAGES = (
     *("", "?curves=open", "findings/", "machines/", "machines/latest/", "attention/"),
-    "descriptions/",
-    *("guarantees/", "conditions/", "slides/"),
+    *("descriptions/", "guarantees/", "conditions/", "slides/"),
 )
 FORMS = ("design/", "/new-study/")
 VISITS, WARMING_VISITS = 5, 6  # each of the server's workers has to have seen the page

@@ -129,7 +129,7 @@ def _ranked(task: str | None, chances: pd.DataFrame, plus: Flags, units: Ints) -
     first, *rivals = order = losses.mean().round(9).sort_values(kind="stable").index
     behind = losses.sub(losses[first], axis=0)
     mean, enough = behind.mean(), len(losses) >= FEWEST_UNITS
-    margin = stdtrit(len(losses) - 1, 1 - 0.025 / len(rivals)) * behind.sem()
+    margin = behind.sem() * float(stdtrit(len(losses) - 1, 1 - 0.025 / len(rivals)))
     is_clear = enough and bool(((mean > margin) & (mean >= LEAST_LEAD))[rivals].all())
     for name in order:
         low, high = (float(mean[name] + side * margin[name]) for side in (-1, 1))

@@ -179,7 +179,9 @@ def _block_by_block(
                 ) from error
             count = len(block.questions)
             fault = _fault(given, count, labels=(-1,))
-            if fault := fault or (likely is not None and _fault(likely, count, labels=())):
+            if not fault and likely is not None:
+                fault = _fault(likely, count, labels=())
+            if fault:
                 raise InputError(
                     f"{name} gave {fault} on {recording.where(block)}. For each question it must "
                     "give 1, -1, None, or a probability from 0 to 1."

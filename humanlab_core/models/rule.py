@@ -102,7 +102,7 @@ class _Ranges:
     @classmethod
     def of(cls, values: Floats, labels: Integers) -> Self:
         order, n = values.argsort(axis=1), values.shape[1]
-        values, labels = (np.take_along_axis(each, order, axis=1) for each in (values, labels))
+        values, labels = np.take_along_axis(values, order, 1), np.take_along_axis(labels, order, 1)
         starts, ends = np.triu_indices(n + 1, k=1)
         once = (starts > 0) | (ends == n)  # all below a cut is the opposite of all above it
         starts, ends = starts[once], ends[once]
@@ -139,8 +139,8 @@ class _Ranges:
         gains, total = (np.zeros((blocks, rows, np.prod(shape))) for rows in (n + 1, 1))
         np.add.at(gains, (block, self.starts[k], group), sign * width)
         np.add.at(gains, (block, self.ends[k], group), -sign * width)
-        np.add.at(gains, (block, 0, group), flipped * width)
-        np.add.at(total, (block, 0, group), width)
+        np.add.at(gains[:, 0], (block, group), flipped * width)
+        np.add.at(total[:, 0], (block, group), width)
 
         gaps = np.diff(self.values)[:, None]
         across = (asked[:, :, None] - self.values[:, None, :-1]) / np.where(gaps > 0, gaps, 1)

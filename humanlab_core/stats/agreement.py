@@ -25,8 +25,8 @@ def agrees(chances: ArrayLike, plus: Flags) -> Floats:
     >>> agrees([0.9, 0.6, 0.5], plus=np.array([True, False, True])).tolist()
     [1.0, 0.0, 0.5]
     """
-    says_plus = np.heaviside(np.round(chances, 9) - 0.5, 0.5)
-    return np.where(plus, says_plus, 1 - says_plus)
+    says_plus = np.heaviside(np.asarray(chances, float).round(9) - 0.5, 0.5)
+    return np.asarray(np.where(plus, says_plus, 1 - says_plus))
 
 
 def units_of_rows(frame: pd.DataFrame) -> Ints:
