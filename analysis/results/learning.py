@@ -8,6 +8,7 @@ from humanlab_core.reporting.results import Results
 from questionnaire.models import Study
 
 NAMES = {"threshold": "One cut (threshold)", "nearest": "Nearest example"}
+FEWEST_TO_SPLIT = 10  # With fewer students, the single tasks' curves are a tangle of noise.
 
 
 def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
@@ -20,7 +21,8 @@ def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
         drawn |= {f"{title}, students": found.students} | {
             f"{title}, {name.lower()}": curve for name, curve in machines.items()
         }
-    if len(results.stages) > 1 or not charts:
+    starts = [curve[0].students for curve in results.stages.values()]
+    if not charts or (len(starts) > 1 and max(starts) >= FEWEST_TO_SPLIT):
         charts.append(chart_by_task(results.stages, styles))
         drawn |= {styles[task].label: curve for task, curve in results.stages.items()}
     return Figure("learning", charts, alt=in_words(drawn), simulated=study.spec.rehearsal)

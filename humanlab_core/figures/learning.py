@@ -36,8 +36,10 @@ def chart_with_machines(title: str, students: "Curve", machines: Mapping[str, "C
         Series(series_style(place, name), _points(curve), marks=False)
         for place, (name, curve) in enumerate(machines.items(), start=1)
     ]
-    note = "Dashed: machines, given the same examples in the same order."
-    return _chart([Series(STUDENTS, _points(students)), *series], [students], title, note)
+    note = "Dashed: machines, after the same examples."
+    chart = _chart([Series(STUDENTS, _points(students)), *series], [students], title, note)
+    del chart["encoding"]["xOffset"]  # only one series has bars, so none need make way
+    return chart
 
 
 def in_words(curves_by_name: Mapping[str, "Curve"]) -> str:

@@ -55,12 +55,12 @@ def test_r_gives_the_same_estimates_and_curves(study, export):
     assert {
         (row["measure"], row["task"], int(row["n"])): float(row["estimate"])
         for row in tables["estimates"]
-    } == pytest.approx({(c.measure, c.task, c.n): c.estimate for c in results.estimates})
+    } == pytest.approx({(c.measure, c.task, c.n): c.estimate for c in results.estimates}, abs=1e-12)
     assert {
         (row["task"], int(row["n"]), int(row["round"]), row["trial"]): float(row["estimate"])
         for row in tables["curves"]
     } == pytest.approx(
-        {(p.task, p.n, p.round, str(p.trial or "")): p.estimate for p in results.curves}
+        {(p.task, p.n, p.round, str(p.trial or "")): p.estimate for p in results.curves}, abs=1e-12
     )
     assert "log2_trial" in [row["term"] for row in tables["model_training"]]
 
