@@ -108,7 +108,8 @@ def awkward_study():
 
 
 @pytest.mark.parametrize("kind", ["en", "de", "awkward"])
-def test_every_slide_fits_both_screens(make_study, projector, kind):
+def test_every_slide_fits_both_screens(make_study, projector, kind, monkeypatch):
+    monkeypatch.setattr("analysis.slides.stability.MOST_RULES", 10)  # to see an awkward pair too
     if kind != "awkward":
         keys = {"sizes": [4, 10, 25], "tasks": ["SSD", "SWD"], "filler_questions": 0}
         study = make_study(preset="class", rehearsal=True, language=kind, **keys)
