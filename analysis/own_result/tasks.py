@@ -79,7 +79,7 @@ def results_of(student: Participant) -> list[TaskResult]:
         class_percent = standing = None
         if marks and (of_class := scores.get(task)):
             class_percent = round(100 * of_class.share)
-            if not (late or spoilt):
+            if not (late or spoilt or student.excluded):
                 standing = of_class.standing(student.pk, sum(marks) / len(marks))
         result = TaskResult(
             name=task,

@@ -170,6 +170,17 @@ def test_a_spoilt_block_is_not_ranked_and_its_owner_is_told(make_study):
     assert not differing(sound)
 
 
+def test_an_excluded_student_is_not_ranked(make_study):
+    study = make_study(rademacher=[])
+    students = [sit(study, seed) for seed in range(8)]
+    revealing.reveal(study, by=BY)
+    assert "data-standing" in page_of(students[0])
+    exclusion.exclude(study, [students[0].pk], exclusion.Reason.OTHER, by=BY)
+    page = page_of(students[0])
+    assert shown(page)
+    assert "data-standing" not in page
+
+
 def test_a_task_has_one_name_on_the_results_the_slides_and_the_phones(make_study, sign_in, client):
     study = make_study(tasks=["SSD"])
     students = [sit(study, seed) for seed in range(6)]
