@@ -54,7 +54,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
     classes = list(earlier_classes(study, request.user))
     behind = classes if request.GET.get("earlier") == "shown" else []
     versions = [version_of(each) for each in (study, *behind)]
-    version = "".join(versions) + "-curves" * with_curves
+    version = "".join(versions) + ("-curves" if with_curves else "")
     if request.headers.get("X-Version") in (version, f"{version}-curves"):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
 

@@ -75,7 +75,8 @@ def measure_chart(
         level = [Point(n, commoner_label(n)) for n in sorted({*sizes, *sat})]
         series.append(Series(NO_MEMORY, level, marks=False))
     notes = [INTERVALS, note, learner and f"Dotted: the machine learner “{learner}”."]
-    notes += ["Dotted: the earlier classes."] * bool(earlier and not machine)
+    if earlier and not machine:
+        notes.append("Dotted: the earlier classes.")
     return curves(
         series,
         title=f"({letter}) {title}" if letter else title,

@@ -56,8 +56,11 @@ def _by_task(results: Results, measure: str, sizes: set[int]) -> dict[str, str]:
     """Where a size is missing, the cell says which it rests on, since small and large n differ."""
     return {
         pool.task: with_interval(pool.estimate, pool.low, pool.high, ".2f")
-        + f" at n = {', '.join(str(cell.n) for cell in pool.cells)}"
-        * (len(pool.cells) < len(sizes))
+        + (
+            f" at n = {', '.join(str(cell.n) for cell in pool.cells)}"
+            if len(pool.cells) < len(sizes)
+            else ""
+        )
         for pool in results.pooled
         if pool.measure == measure and pool.task
     }

@@ -118,5 +118,5 @@ class Simulations:
         return (
             answers
             + comparisons * WORK_A_COMPARISON.get(self.learner, USUAL_WORK_A_COMPARISON)
-            + len(domain.items) * WORK_A_SHUFFLED_ITEM * (self.spec.sampling == "distinct")
+            + (len(domain.items) * WORK_A_SHUFFLED_ITEM if self.spec.sampling == "distinct" else 0)
         )

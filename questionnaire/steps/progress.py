@@ -230,7 +230,11 @@ def judge_sums(position: Position, newly_wrong: int) -> Changes:
 def save_step(
     position: Position, now: datetime, changes: Changes, values: Changes, report: PageReport
 ) -> Position:
-    """Move the student on, with their `changes` and the step's `values`, all or nothing."""
+    """Move the student on, with their `changes` and the step's `values`, all or nothing.
+
+    A value named in its kind's `columns` goes to that field of the block, or outside the blocks of
+    the student. Any others go to a `StepRecord`.
+    """
     participant, block, step = position.participant, position.block, position.step
     columns = step.plugin.columns + (study_time.COLUMNS if block else ())
     in_columns = {name: values.pop(name) for name in columns if name in values}

@@ -44,6 +44,7 @@ def step(request: HttpRequest, token: str, results_of: ResultsOf) -> HttpRespons
 def respond(
     request: HttpRequest, position: Position, now: datetime, results_of: ResultsOf
 ) -> HttpResponse:
+    """Store the form if it answers the current step, and give the page that is then current."""
     participant, typed = position.participant, request.POST.dict()
     if request.method == "HEAD":
         return HttpResponse()
@@ -60,7 +61,7 @@ def respond(
             progress.submit(position, {}, now=now)
         return onwards(participant)
     not_saved = False
-    if not answers(request, position):
+    if not is_for_this_page(request, position):
         not_saved = stale_forms.differs_from_stored(position, typed)
         note_missed_examples(request, position, now)
         if position.clock_ran_out(now):
@@ -68,7 +69,8 @@ def respond(
             position = progress.submit(position, {}, now=now, by_its_page=by_its_page)
         if request.method == "GET" and request.GET.keys() & {"away", page_timer.MARK}:
             return onwards(participant)  # or a later reload would bring the same news again
-    if answers(request, position):
+    # Not `else`: a clock that ran out may have moved the student to the page of this very form.
+    if is_for_this_page(request, position):
         reading = position.step.plugin.read(position.scene, typed)
         if reading.was_wrong:
             progress.count_wrong_try(position, typed.get("wrong_tries"))
@@ -111,7 +113,7 @@ def last_page(participant: Participant, results_of: ResultsOf, typed: Form) -> d
 def closed(request: HttpRequest, position: Position, now: datetime) -> HttpResponse:
     """A closed study's results are final, so an answer waits in the page for it to open again."""
     participant, study, unsaved = position.participant, position.participant.study, {}
-    if answers(request, position):
+    if is_for_this_page(request, position):
         reading = position.step.plugin.read(position.scene, request.POST.dict())
         unsaved = dict(reading.typed) if reading.answer else {}
     else:
@@ -122,7 +124,10 @@ def closed(request: HttpRequest, position: Position, now: datetime) -> HttpRespo
 
 
 def onwards(participant: Participant, query: str = "") -> HttpResponse:
-    """Chrome keeps even `no-store` pages for the Back button, until a cookie changes."""
+    """Redirect to the current step, with a cookie that nothing reads.
+
+    Chrome keeps even `no-store` pages for the Back button, until a cookie changes.
+    """
     response = see_other(participant.path + query)
     response.set_cookie(
         "step", page_reached(participant), path="/s/", httponly=True, samesite="Lax"
@@ -134,7 +139,7 @@ def page_reached(participant: Participant) -> str:
     return f"{participant.step}-{participant.turn}"
 
 
-def answers(request: HttpRequest, position: Position) -> bool:
+def is_for_this_page(request: HttpRequest, position: Position) -> bool:
     """False for a form from any other page: there the first answer stands."""
     sent = request.POST.get("step"), request.POST.get("turn", "0")
     return sent == (str(position.participant.step), str(position.turn))

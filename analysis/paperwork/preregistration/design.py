@@ -70,7 +70,7 @@ def design(spec: Spec, materials: Materials) -> Iterator[Part]:
 
 
 def draws(spec: Spec) -> Iterator[str]:
-    rounds = ", taken in shuffled rounds" * (len(spec.sizes) > 1)
+    rounds = ", taken in shuffled rounds" if len(spec.sizes) > 1 else ""
     replacement = "with" if spec.sampling == "iid" else "without"
     yield (
         "Participants fill draws in order of arrival. A draw has one number of examples "
@@ -136,7 +136,7 @@ def procedure(spec: Spec) -> Iterator[Part]:
     of_training = WITH_FEEDBACK if sat.gives_feedback else ("study_seconds",)
     keys = PROCEDURE if "training" in varied else (*of_training, *PROCEDURE)
     shared = {key: getattr(sat, key) for key in keys if key not in varied}
-    sentences = [f"In every block, all participants get {in_words(shared)}."] * bool(shared)
+    sentences = [f"In every block, all participants get {in_words(shared)}."] if shared else []
     if spec.ever_gives_feedback:
         sentences += feedback(spec)
     if "training" in varied and "study_seconds" not in varied:
@@ -204,17 +204,18 @@ def exclusions(spec: Spec) -> Iterator[Part]:
         )
     else:
         yield "Nobody is excluded automatically."
-    flags = [
-        f"under {LEAST['accuracy']:.0%} of the sums right",
-        f"under {LEAST['seconds_a_sum']} s a sum",
-    ] * has_sums
+    flags = []
+    if has_sums:
+        flags.append(f"under {LEAST['accuracy']:.0%} of the sums right")
+        flags.append(f"under {LEAST['seconds_a_sum']} s a sum")
     if any(each.question_display == "one_by_one" for each in spec.by_condition.values()):
         flags.append(f"a median of under {LEAST['seconds_an_answer']} s an answer")
+    flagging = (
+        f" The software flags those with {listed(flags, 'or')}; a flag alone excludes nobody."
+    )
     yield (
         f"A researcher can exclude a participant by hand, for {listed(Reason.labels, 'or')}. Each "
-        "such decision is logged, and counted in the report."
-        + f" The software flags those with {listed(flags, 'or')}; a flag alone excludes nobody."
-        * bool(flags)
+        "such decision is logged, and counted in the report." + (flagging if flags else "")
     )
     yield ToFill("State whom you will exclude by hand: nobody, everyone flagged, or by what rule.")
     replaced = (

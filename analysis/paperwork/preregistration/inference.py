@@ -159,8 +159,7 @@ def of_claims(analysis: Analysis) -> Iterator[Part]:
             f"{listed(unranked)}."
         )
     yield (
-        "These use the answers of all conditions together. "
-        * bool(spec.conditions)
+        ("These use the answers of all conditions together. " if spec.conditions else "")
         + "Each effect gets a two-sided t interval, with a standard error from a jackknife over "
         "draws (over students, for random labels) and Satterthwaite’s degrees of freedom. Its "
         f"level is {exact_percent(findings.CONFIDENCE)}, which is Bonferroni’s correction for all "

@@ -136,3 +136,7 @@ def test_nothing_is_promised_where_the_analysis_gives_no_interval():
         assert np.isfinite(forecasts.gap_between_rules(CLASS, students)) == has_interval
     assert pooled(simulate_trials(CLASS, 6, "forgetful"))[0].low is None
     assert forecasts.task_margin("stability", CLASS, 6) == np.inf
+
+
+def test_a_gap_of_one_mistake_is_singular():
+    assert "a gap of 1 mistake in 100" in what_it_can_tell(study_design(preset="class"), 100_000)
