@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.learners.similarity import MEMORIES, SENSITIVITY, Pairs, chance_of_plus
@@ -20,6 +21,7 @@ from humanlab_core.stimuli.domains import Kinds, attribute_orders
 
 FITTED = ("rule", "prototype", "exemplar")  # these go by the items' attributes
 BUILT_IN = ("guess", "majority", *FITTED)
+THREADS = ThreadpoolController()
 FOLDS = 5
 # With no guessing, one surprising held-out answer would outweigh all the others. With nothing
 # but guessing, a model would have no likelier answer.
@@ -149,7 +151,9 @@ def fit(model: Model, plus: Flags, among: Flags) -> Fit:
 
     starts = [np.append(each, FIRST_GUESSING) for each in model.starts]
     start, limits = min(starts, key=lambda each: loss(each)[0]), [*model.limits, GUESSING_LIMITS]
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, tol=TOLERANCE).x
+    # On so small a problem BLAS's threads only wait for each other, long if the computer is busy.
+    with THREADS.limit(limits=1, user_api="blas"):
+        best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, tol=TOLERANCE).x
     return Fit(best[:-1], float(best[-1]))
 
 
