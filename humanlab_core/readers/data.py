@@ -16,7 +16,7 @@ from humanlab_core.readers.formulas import GUARDED_TABLES, as_typed
 from humanlab_core.readers.table_numbers import read_numbers
 from humanlab_core.readers.tables import Table, read_table
 from humanlab_core.readers.trials import column_names, is_header, read_trials
-from humanlab_core.trials.columns import MARKS
+from humanlab_core.trials.columns import KNOWN, MARKS
 from humanlab_core.trials.parsing import FALSE, MISSING, TRUE
 
 TYPES: dict[str, Any] = {"integer": "Int64", "number": "float64", "boolean": "boolean"}
@@ -153,7 +153,8 @@ def _guessed(table: Table, name: str, column: pd.Series) -> pd.Series:
     """Flags or numbers if every cell is one, and else text. A leading zero marks an id."""
     lower, text = column.str.lower(), column.mask(column == "")
     given = ~lower.isin(MISSING)
-    if name in FLAGS:
+    says_true_or_false = given.any() and lower[given].isin(["true", "false"]).all()
+    if name in FLAGS or (says_true_or_false and name not in KNOWN):
         flags = dict.fromkeys(TRUE, "true") | dict.fromkeys(FALSE, "false")
         return _typed(lower.map(flags), "boolean")
     if name in TEXT or (name not in ("n", "attempt") and column.str.match(r"0\d").any()):
@@ -164,6 +165,6 @@ def _guessed(table: Table, name: str, column: pd.Series) -> pd.Series:
             # Beyond 2**53 a float loses digits.
             if (numbers[given].abs() > 2**53).any():
                 return text
-            is_whole = name != "seconds" and (numbers[given] % 1 == 0).all()
+            is_whole = name != "seconds" and given.any() and (numbers[given] % 1 == 0).all()
             return _typed(numbers.where(given), "integer" if is_whole else "number")
-    return text.where(given) if name == "side" else text
+    return text.where(given) if name in ("side", "label", "response") else text

@@ -56,9 +56,9 @@ def trials_of(source: Source) -> Trials:
 
 def sources_in(source: Source) -> list[Path | pd.DataFrame | Data | Trials]:
     """Refuses any other kind of thing, and a path that leads nowhere."""
-    is_list = not isinstance(source, pd.DataFrame | bytes) and pd.api.types.is_list_like(source)
-    # A dictionary and an open file can be iterated too, but not over sources.
-    is_list = is_list and not isinstance(source, dict) and not hasattr(source, "read")
+    # Each of these can be iterated too, as can an open file, but not over sources.
+    is_one = isinstance(source, pd.DataFrame | pd.Series | dict) or hasattr(source, "read")
+    is_list = pd.api.types.is_list_like(source) and not is_one
     given: list[object] = list(source) if is_list else [source]  # type: ignore[arg-type]
     if not given:
         raise InputError(f"The list is empty. {TAKEN}")
@@ -107,12 +107,11 @@ def _joined(sources: Sequence[Data]) -> Data:
         own = {old: next(names) for old in trials.study_names or ("",)}
         designs |= {new: replace(part.designs[study], study=new) for new in own.values()}
         for table, frame in part.tables.items():
-            if len(own) == 1:
-                column: str | pd.Series = next(iter(own.values()))
-            else:  # a plain table of several studies, named as its checks spell them
-                answered = frame[frame.response.notna()]
-                frame, column = answered, trials.frame.study.map(own).set_axis(answered.index)
-            pieces.setdefault(table, []).append(frame.assign(study=column).astype({"study": "str"}))
+            # Only a plain table can hold several studies, and it names them itself.
+            column = (
+                frame.study.astype("str").replace(own) if len(own) > 1 else next(iter(own.values()))
+            )
+            pieces.setdefault(table, []).append(frame.assign(study=column))
     frames = {table: pd.concat(each, ignore_index=True) for table, each in pieces.items()}
     pictures = {name: file for _, part in parts for name, file in part.pictures.items()}
     return Data(frames, designs, pictures)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from humanlab_core.design.origins import Origin
 from humanlab_core.design.tasks import TASKS, Task
+from humanlab_core.phrases import counted
 from humanlab_core.trials import tallies
 from humanlab_core.trials.columns import KINDS, MARKS, OF_GUESSES, SIDE_NAMES
 from humanlab_core.trials.consistency import check_consistency
@@ -19,7 +20,7 @@ from humanlab_core.trials.parsing import NumberReader, as_cells, parse_cells, pl
 Column = Sequence[Any] | NDArray[Any] | pd.Series
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trials:
     """Build one with `from_columns` or `read_trials`. Change it with `take` and `assign`.
 
@@ -71,6 +72,10 @@ class Trials:
         cells = as_cells({name: each for name, each in columns.items() if each is not None})
         trials = checked_trials(cells, tasks or {})
         return replace(trials, simulated=simulated, provisional=provisional, both_sides=both_sides)
+
+    def __repr__(self) -> str:
+        answers = counted(len(self), "simulated answer" if self.simulated else "answer")
+        return f"<Trials: {answers} in {counted(len(self.task_names), 'task')}>"
 
     def __len__(self) -> int:
         return len(self.frame)

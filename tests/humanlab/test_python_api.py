@@ -46,6 +46,7 @@ def test_every_kind_of_source_gives_the_same_results(home, results):
     for source in "class.zip", "~/class.zip", "class", [home / "class"], data, copy.deepcopy(data):
         assert humanlab.analyse(source).as_dict() == results.as_dict()
     (table,) = home.glob("class/data/*trials_data.csv")
+    assert humanlab.load(table).trials.correct.dtype.kind == "b"
     shuffled = data.trials.sample(frac=1, random_state=0).assign(notes="x", weight=1.5)
     for source in (
         table,
@@ -132,6 +133,14 @@ def test_the_same_class_twice_is_refused():
         for function in humanlab.load, humanlab.analyse, humanlab.compare_models:
             with pytest.raises(ValueError, match=r"twice|itself|same"):
                 function(source)
+
+
+def test_a_table_of_several_studies_keeps_their_names_in_a_list():
+    trials = humanlab.load(NEW).trials
+    two = trials.assign(study=np.where(trials.n == trials.n.min(), "small", "large"))
+    data = humanlab.load([two, OLD])
+    assert set(data.trials.study) == {"small", "large", "release"}
+    assert humanlab.analyse(data).estimates == humanlab.analyse([two, OLD]).estimates
 
 
 def test_frames_hold_the_jsons_numbers_with_sensible_types(results):
