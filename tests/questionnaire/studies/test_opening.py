@@ -7,7 +7,7 @@ from PIL import Image
 
 from questionnaire.models import Study
 from questionnaire.studies import editing, opening
-from tests.support.builder import Builder, norms, picture_files, picture_uploads, saved, upload
+from tests.support.builder import Builder, norms, picture_uploads, saved, upload
 from tests.support.students import Student
 
 SONA = "https://lab.example/credit?token=s3cret&survey_code=XXXX"
@@ -20,10 +20,10 @@ def open_anyway(client, page):
     return client.post(f"/studies/{saved().slug}/state/", OPEN | {"seen": seen})
 
 
-def uneven_pictures():
-    """One is larger, which scaling each alone would hide. The reader warns of that."""
-    Image.new("RGB", (448, 448), "red").save(large := io.BytesIO(), "PNG")
-    return [upload(*file) for file in (picture_files() | {"p1.png": large.getvalue()}).items()]
+def pictures_with_a_note():
+    """The table does not name one of them. The reader warns of that."""
+    Image.new("RGB", (224, 224), "red").save(spare := io.BytesIO(), "PNG")
+    return [*picture_uploads(), upload("spare.png", spare.getvalue())]
 
 
 def test_a_copied_prolific_study_waits_until_its_warning_is_seen(client, make_study, sign_in):
@@ -75,7 +75,7 @@ def test_a_recruiter_cannot_come_after_the_first_join(client, make_study, sign_i
 
 
 def test_the_notes_on_pictures_are_seen_before_opening(client, new):
-    new.send(title="T", pictures_file=uneven_pictures(), rademacher=["RP"], open="")
+    new.send(title="T", pictures_file=pictures_with_a_note(), rademacher=["RP"], open="")
     assert saved().state == "draft"
     page = client.get(new.went_to)
     assert escape(saved().materials.get(name="pictures").notes[0]) in page.text
@@ -119,7 +119,7 @@ def test_editing_an_open_study_is_no_way_round_the_check(client, new):
     new.send(title="T", pictures_file=picture_uploads(), rademacher=["RP"], open="")
     Builder.at(client, saved()).send(probes="2")
     assert saved().state == "open"
-    Builder.at(client, saved()).send(pictures_file=uneven_pictures())
+    Builder.at(client, saved()).send(pictures_file=pictures_with_a_note())
     assert saved().state == "draft"
     assert "a draft again" in client.get("/studies/t/design/").text
 
