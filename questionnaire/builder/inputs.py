@@ -109,8 +109,9 @@ class Menus(forms.SelectMultiple):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = [*(value or []), *[""] * len(self.places)]
         menu = forms.Select(choices=[("", "No task"), *self.choices])
+        ids = [f"{attrs['id']}{k or ''}" for k in range(len(self.places))]
         menus = (
-            (name, place, menu.render(name, chosen[k], attrs | {"id": f"{attrs['id']}{k or ''}"}))
+            (name, place, menu.render(name, chosen[k], attrs | {"id": ids[k]}, renderer))
             for k, place in enumerate(self.places)
         )
         return format_html_join("", '<label class="place {}"><span>{}</span>{}</label>', menus)

@@ -15,6 +15,7 @@ from humanlab_core.design.spec_parsing import SpecError
 from humanlab_core.errors import InputError
 from questionnaire.builder import inputs
 from questionnaire.builder.fields import field_for
+from questionnaire.builder.rendering import RENDERER
 
 AS_THE_STUDY = "As the study"
 
@@ -22,6 +23,7 @@ AS_THE_STUDY = "As the study"
 class RowForm(forms.Form):
     """A subclass names its setting, the fold that shows it, and what one row is called."""
 
+    default_renderer = RENDERER
     key: str
     fold: str
     noun: str

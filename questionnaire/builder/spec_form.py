@@ -10,6 +10,7 @@ from humanlab_core.design.spec_parsing import SpecError
 from humanlab_core.design.tasks import TASKS
 from questionnaire.builder import defaults, inputs
 from questionnaire.builder.fields import TASK_LISTS, study_field
+from questionnaire.builder.rendering import RENDERER
 from questionnaire.builder.rows import CheckForm, ConditionForm, QuestionForm, RowForm, Rows
 from questionnaire.builder.rules import RuleForm
 
@@ -22,6 +23,7 @@ class SpecForm(forms.Form):
     # The preset that the page was made with, to tell when another has been chosen.
     shown_preset = inputs.Hidden()
 
+    default_renderer = RENDERER
     data: QueryDict
     frozen = False
     row_forms: tuple[type[RowForm], ...] = (RuleForm, ConditionForm, CheckForm, QuestionForm)
