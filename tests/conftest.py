@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -32,6 +33,12 @@ def missing(what):
 def pytest_report_header():
     database = "PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite"
     return f"database: {database}; Chromium: {'found' if CHROMIUM else 'not found'}"
+
+
+def pytest_collection_finish():
+    """As `serve` does. The collector would otherwise go through every library again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_runtest_setup(item):

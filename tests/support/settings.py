@@ -28,3 +28,5 @@ from humanlab.settings import DATA_DIR, DATABASES  # noqa: E402
 if not os.environ.get("DATABASE_URL"):
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}  # threads need a file
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Or every test client would index all the static files first.
+WHITENOISE_AUTOREFRESH = True
