@@ -19,7 +19,7 @@ def get_raw(model: type[M], sql: str, *values: str | int) -> M:
     raise ObjectDoesNotExist
 
 
-def first_value(sql: str, *values: str | int | None) -> Any:
+def first_value(sql: str, *values: str | float | None) -> Any:
     """The first column of the first row, or None if there is no row."""
     with connection.cursor() as cursor:
         cursor.execute(sql, values)

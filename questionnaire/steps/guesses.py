@@ -2,27 +2,30 @@
 
 from humanlab_core.steps.kind import Form
 from humanlab_core.steps.train import GUESS_INPUT, is_feedback, trial_at
-from questionnaire.models import Block, Guess
+from questionnaire.models import Block
+from questionnaire.sql.rows import first_value
+
+# Every guess runs both, so they are written out. See `questionnaire.sql.rows`.
+SAVE = """
+    INSERT INTO questionnaire_guess (block_id, round, trial, item, label, response, seconds, late)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s) RETURNING id
+"""
+SAVE_DELAY = """
+    UPDATE questionnaire_guess SET feedback_delay = %s WHERE block_id = %s AND trial = %s
+    RETURNING id
+"""
 
 
 def save(block: Block, turn: int, response: int, seconds: float | None, *, late: bool) -> None:
     trial = trial_at(block.plan, turn)
-    Guess.objects.create(
-        block=block,
-        round=trial.round,
-        trial=trial.number,
-        item=trial.item,
-        label=trial.label,
-        response=response,
-        seconds=seconds,
-        late=late,
-    )
+    shown = trial.round, trial.number, trial.item, trial.label
+    first_value(SAVE, block.pk, *shown, response, seconds, late)
 
 
 def save_delay(block: Block, turn: int, delay: float | None) -> None:
     """How long the feedback of that turn took to come. The next request brings the news."""
     if is_feedback(turn) and delay is not None:
-        Guess.objects.filter(block=block, trial=turn // 2 + 1).update(feedback_delay=delay)
+        first_value(SAVE_DELAY, delay, block.pk, turn // 2 + 1)
 
 
 def response_at(block: Block, turn: int) -> int | None:

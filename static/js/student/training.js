@@ -5,6 +5,7 @@ let sinceGuess = null; // a stopwatch, from a guess until its feedback comes
 
 async function askForGuess(form, picturesLoaded, onGuess) {
   const [trial, question] = [query("#trial"), query("#trial fieldset")];
+  query("#keys").hidden = false;
   trial.classList.add("loading");
   await picturesLoaded;
   trial.classList.remove("loading");
@@ -37,6 +38,7 @@ function inViewFor(ms) {
 // Gives whether this one was shown now.
 async function giveFeedback(form, page) {
   const trial = query("#trial");
+  query("#keys").hidden = false;
   const next = Object.assign(document.createElement("div"), { innerHTML: trial.dataset.next ?? "" });
   if (memory.feedback?.page !== page || inPreview()) {
     remember({ feedback: { page, delay: sinceGuess ? (sinceGuess() / 1000).toFixed(3) : "" } });
