@@ -15,9 +15,10 @@ RUN pip install --no-cache-dir -c constraints.txt .
 USER humanlab
 WORKDIR /data
 VOLUME /data
-ENV HUMANLAB_DATA_DIR=/data PYTHONUNBUFFERED=1
+# A hosting service sets PORT.
+ENV HUMANLAB_DATA_DIR=/data PYTHONUNBUFFERED=1 PORT=8000
 EXPOSE 8000
 # With no proxy: Docker passes the host's HTTP_PROXY into its containers.
 HEALTHCHECK --interval=10s --timeout=8s --start-period=60s \
-    CMD ["python", "-c", "import urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8000/health')"]
-CMD ["humanlab", "serve", "--host", "0.0.0.0"]
+    CMD ["python", "-c", "import os, urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:' + os.environ['PORT'] + '/health')"]
+CMD ["sh", "-c", "exec humanlab serve --host 0.0.0.0 --port \"$PORT\""]

@@ -17,7 +17,7 @@ test: .venv/has-test
 	$(BIN)/python -m pytest -n 3 -m "not slow"
 
 test-all: test
-	$(BIN)/python -m pytest -n 3 -m slow
+	$(BIN)/python -m pytest -n 3 --dist worksteal -m slow
 	TEST_DATABASE=sqlite $(BIN)/python -m pytest -n 2 -m "both_databases and not postgresql"
 
 lint: .venv/has-test .venv/has-lint

@@ -1,30 +1,17 @@
 """Sign out, then Back, in Safari's engine, which keeps pages that plain HTTP asks it not to."""
 
-import os
-import shutil
-import subprocess
-from contextlib import ExitStack
-
 import pytest
-from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.conftest import missing
+from tests.support import other_browsers
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def webkit():
-    if not (shutil.which("Xvfb") and (driver := shutil.which("WebKitWebDriver"))):
-        missing("WebKitWebDriver, with Xvfb,")
-    with ExitStack() as stack:
-        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]  # prints a free display's number
-        screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        stack.callback(screen.terminate)
-        display = {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-        service = WebKitGTKService(driver, env=os.environ | display)
-        yield stack.enter_context(WebKitGTK(WebKitGTKOptions(), service))
+    with other_browsers.webkit() as browser:
+        yield browser
 
 
 def test_back_shows_nothing_private(webkit, live_server, make_study, sign_in, client):

@@ -54,9 +54,10 @@ def test_only_the_proxy_is_exposed_and_the_app_passes_djangos_checks(tmp_path):
 
 def test_the_images_health_check_ignores_a_proxy(live_server):
     check = re.search(r"HEALTHCHECK .*?CMD (\[.*?\])\n", (ROOT / "Dockerfile").read_text(), re.S)[1]
-    _, *arguments = json.loads(check.replace("8000", str(live_server.thread.port)))
+    _, *arguments = json.loads(check)
     dead_proxy = {"HTTP_PROXY": f"http://127.0.0.1:{free_port()}"}
-    subprocess.run([sys.executable, *arguments], env=dead_proxy, check=True)
+    port = {"PORT": str(live_server.thread.port)}
+    subprocess.run([sys.executable, *arguments], env=dead_proxy | port, check=True)
 
 
 @pytest.mark.slow
