@@ -9,7 +9,7 @@ from tests.conftest import missing
 from tests.support.site import ROOT, Site
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
-FROM_PINNED_WHEELS = ["--constraints", ROOT / "constraints.txt", "--only-binary", ":all:"]
+FROM_PINNED_WHEELS = ["--constraints", ROOT / "constraints.txt", "--no-build"]
 
 
 def program(name):
