@@ -216,6 +216,8 @@ def viewing_times(
         changes |= study_time.at_the_end(position.spec, block, seconds, overrun)
     elif not position.has_studied():
         return changes
+    if position.participant.late and block.responses is not None:
+        return changes  # which answers count is settled at the reveal; the phones rely on that
     return changes | study_time.as_reported(position.spec, block, report)
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from questionnaire.studies import editing
+from questionnaire.studies import editing, revealing
 from tests.support.students import Student
 
 pytestmark = pytest.mark.both_databases
@@ -78,6 +78,15 @@ def test_the_tab_that_saw_most_decides_however_late_it_reports(student, clock):
     report(student, time_up, seen=20)
     report(student, seen=2)
     assert stored(student) == (20, 0, False)
+
+
+def test_a_report_after_the_reveal_changes_no_answer_that_came_before_it(student, clock):
+    student.go_to("study")
+    clock(20)
+    student.go_to("describe")
+    revealing.reveal(student.block.participant.study, by="a test")
+    report(student, seen=2)
+    assert not student.block.participant.blocks.get(position=0).spoilt
 
 
 def test_a_report_does_not_get_a_student_past_the_clock(student):
