@@ -86,6 +86,7 @@ def _loaded(name: str, model: object) -> object:
 def _predictions(recording: Recording, name: str, model: object, notes: list[str]) -> Floats:
     """A task at a time, so that a failure in one leaves the others. Adds to `notes`."""
     found = np.full(len(recording.students), np.nan)
+    recording = replace(recording, training=None)  # it is slow to sit, and is not scored
     for task in recording.tasks:
         try:
             answers = replay_recording(recording.only([task]), model).answers
