@@ -122,9 +122,11 @@ def _means_of_cells(
     }
     pool_of = np.repeat(np.arange(len(pools)), size)[np.argsort(np.concatenate(pools))]
     three_pools = pool_of.reshape(-1, 3)[cell_of_unit].ravel()
+    # Keys that are not columns would be printed, slowly, for an error that pandas then catches.
     clusters = (
         pd.DataFrame({name: part.repeat(3) for name, part in parts.items()}, dtype=float)
-        .groupby([three_pools, units.cluster.to_numpy().repeat(3)], sort=False)
+        .assign(pool=three_pools, cluster=units.cluster.to_numpy().repeat(3))
+        .groupby(["pool", "cluster"], sort=False)
         .sum()
     )
     # Sorted, so that the ids cannot change a last digit.
