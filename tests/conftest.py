@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from humanlab_core.design.spec_parsing import parse_spec
 from questionnaire.accounts import audit
 from questionnaire.models import Membership
+from questionnaire.seating import locks
 from questionnaire.studies import editing, opening
 from tests.support.site import Site, scratch_database
 
@@ -47,6 +48,12 @@ def pytest_runtest_setup(item):
     # Skipped here and not in the fixture, so that the summary gives them one line.
     if "browser_type_launch_args" in item.fixturenames and not CHROMIUM:
         missing("Chromium")
+
+
+@pytest.fixture(autouse=True)
+def patient_database(monkeypatch):
+    """A test is one transaction, so a short one's limit would hold until the test ends."""
+    monkeypatch.setattr(locks, "LONGEST_IDLE", "10min")
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,8 @@ from django.db import connection, transaction
 from questionnaire.models import Study
 from questionnaire.sql.rows import get_raw
 
+LONGEST_IDLE = "10s"
+
 
 @contextmanager
 def short_transaction() -> Iterator[None]:
@@ -20,7 +22,7 @@ def short_transaction() -> Iterator[None]:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
-                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'")
+                cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{LONGEST_IDLE}'")
         yield
 
 
