@@ -7,7 +7,6 @@ must be typed in it to `TYPED`.
 
 import copy
 import re
-from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -16,7 +15,6 @@ import pytest
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.template import engines
 from django.template.loaders.filesystem import Loader
 from django.test import Client
@@ -36,7 +34,7 @@ from tests.support.builder import norms, picture_files
 from tests.support.forms import Forms
 from tests.support.sitting import sit
 from tests.support.students import Student
-from tests.test_every_route import address_of, address_parts, all_patterns
+from tests.test_every_route import address_of, address_parts, all_patterns, undone
 
 TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0])
 POST_FORM = re.compile(r"""<form(?=[^>]*\s(?:method=["']?post|hx-post))""", re.IGNORECASE)
@@ -182,15 +180,6 @@ def route_of(address):
 def database():
     models = backed_up_models(apps)
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
-
-
-@contextmanager
-def undone(browser):
-    cookies = copy.deepcopy(browser.cookies)
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
-    browser.cookies = cookies
 
 
 def arrive(browser, reply, address):

@@ -1,8 +1,11 @@
 """Every route, as each kind of visitor. A route that is not listed here fails."""
 
+import copy
 import socket
+from contextlib import contextmanager
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
@@ -114,9 +117,24 @@ def world(make_study, sign_in, client):
     )
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_who_gets_in(world, name):
-    browsers, parts, addresses = world
+@contextmanager
+def undone(*browsers):
+    cookies = [copy.deepcopy(browser.cookies) for browser in browsers]
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    for browser, own in zip(browsers, cookies, strict=True):
+        browser.cookies = own
+
+
+@pytest.mark.parametrize("least", LEAST_VISITOR)
+def test_who_gets_in(world, least):
+    for name in LEAST_VISITOR[least].split():
+        with undone(*world[0].values()):
+            assert_who_gets_in(name, *world)
+
+
+def assert_who_gets_in(name, browsers, parts, addresses):
     needed, address = parts_needed(name), addresses.get(name) or address_of(name, parts)
     first_allowed = VISITORS.index(ROUTES[name])
     for rank, visitor in enumerate(VISITORS):
@@ -126,14 +144,14 @@ def test_who_gets_in(world, name):
             replies.append(browser.post(address))
         outcomes = {outcome(reply) for reply in replies}
         if rank >= first_allowed:
-            assert outcome(replies[-1]) == "let in", visitor
+            assert outcome(replies[-1]) == "let in", (name, visitor)
         elif visitor in ("stranger", "student"):
-            assert outcomes - {405} == {"sent to sign in"}, visitor
+            assert outcomes - {405} == {"sent to sign in"}, (name, visitor)
         else:
             hidden = "code" in needed or (visitor == "outsider" and "slug" in needed)
-            assert outcomes - {405} == {404 if hidden else 403}, visitor
+            assert outcomes - {405} == {404 if hidden else 403}, (name, visitor)
         if rank < VISITORS.index("researcher") and ROUTES[name] != "stranger":
-            assert all(TITLE.encode() not in reply.content for reply in replies), visitor
+            assert all(TITLE.encode() not in reply.content for reply in replies), (name, visitor)
 
 
 def outcome(reply):
