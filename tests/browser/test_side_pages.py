@@ -83,5 +83,5 @@ def test_the_ethics_pack_prints_without_empty_pages(page, make_study, sign_in_br
     sign_in_browser(page.context, make_study(tasks=tasks, filler_questions=10))
     page.goto("/studies/small/data/ethics-pack/")
     sheets = len(re.findall(rb"/Type /Page\b", page.pdf(format="A4")))
-    sheets_of_text = 4
+    sheets_of_text = 5
     assert 0 < sheets - sheets_of_text <= page.locator(".screens figure").count() / 5

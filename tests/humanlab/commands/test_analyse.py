@@ -30,7 +30,7 @@ def test_json_stands_alone_on_standard_output(analyse):
         "task": "SSS",
         "n": 3,
         "estimate": 1,
-        "low": pytest.approx(0.2065, abs=1e-4),
+        "low": pytest.approx(0.025),  # Clopper and Pearson’s, for one in one
         "high": 1,
         "units": 1,
     }

@@ -38,7 +38,7 @@ def test_a_pool_is_the_plain_mean_of_its_cells_however_uneven(simulated):
     trials = simulated(29, preset="class")
     cells = {(c.measure, c.task, c.n): c.estimate for c in estimates(trials)}
     pools = pooled(trials)
-    assert len(pools) == 3 * (4 + 3 + 1) + 2 * (2 + 3 + 1)
+    assert len(pools) == 5 * (4 + 3 + 1) + 2 * (2 + 3 + 1)
     for each in pools:
         own = [cells[each.measure, cell.task, cell.n] for cell in each.cells]
         assert each.estimate == pytest.approx(fmean(own))
