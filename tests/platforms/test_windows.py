@@ -33,6 +33,7 @@ class Windows:
         self.prefix, self.python = folder / "wine", folder / "python"
         self.variables = {
             "WINEPREFIX": str(self.prefix),
+            "TMPDIR": str(folder),  # Debian's Wine looks for its server there
             "WINEDEBUG": "-all",
             # NumPy needs Microsoft's own C library. The others would offer to download .NET.
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
