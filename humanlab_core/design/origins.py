@@ -12,7 +12,7 @@ from humanlab_core.phrases import listed
 # The other domains are built in, and the same in every study.
 VARYING_DOMAINS = ("words", "pictures")
 # Settings that nobody meets while answering, or that the tasks and items already tell of.
-NOT_COMPARED = ("slug", "rehearsal", "word_column", "rating_column", "rules")
+NOT_COMPARED: tuple[str, ...] = ("slug", "rehearsal", "word_column", "rating_column", "rules")
 NOT_COMPARED += ("sheet", "encoding", "picture_scale", "attribute_columns")
 SHORT_LABELS = {"task_order": "Order of tasks"}
 UNORDERED = ("sizes", "rademacher")

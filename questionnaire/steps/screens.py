@@ -46,7 +46,8 @@ class Screen:
 
     @cached_property
     def scene(self) -> Scene:
-        spec, plan = self.spec.in_condition(self.condition), self.block and self.block.plan
+        spec = self.spec.in_condition(self.condition)
+        plan = self.block.plan if self.block else None
         return Scene(spec, plan, picture_address(""), self.turn, self.guess)
 
 
