@@ -57,5 +57,5 @@ def test_a_class_runs_to_its_results_and_exports(tmp_path):
         words = [letter * length for letter in "abcdefghiè" for length in (3, 4, 8, 9)]
         norms = ["word;valence", *(f"{word};{1 + place / 5}" for place, word in enumerate(words))]
         (lab.folder / "norms.csv").write_text("\n".join(norms), "cp1252")
-        lab.site.run("words", "norms.csv")
+        lab.site.run("words", "norms.csv", "--encoding", "cp1252")
         assert "Traceback" not in lab.logs()
