@@ -16,7 +16,7 @@ def note_missed_examples(request: HttpRequest, position: Position, now: datetime
     if block is None:
         return
     if not position.step.on_the_clock:
-        if position.has_studied():
+        if position.has_studied() and not position.block_is_settled:
             note_late_report(request, position)
     elif start_was_repeated(request, position):
         note_gap(position, started_at, now)

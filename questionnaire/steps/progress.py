@@ -112,6 +112,11 @@ class Position:
         """Also true once the time left cannot be known, or the examples would never go."""
         return self.step.on_the_clock and (now >= self.deadline or self.seconds_until(now) is None)
 
+    @property
+    def block_is_settled(self) -> bool:
+        """After the reveal, no report spoils or restores an answered block: phones keep scores."""
+        return self.participant.late and self.block is not None and self.block.responses is not None
+
     def has_studied(self) -> bool:
         """Whether the clock of the current block has stopped."""
         earlier = self.timeline[: self.participant.step]
@@ -216,8 +221,8 @@ def viewing_times(
         changes |= study_time.at_the_end(position.spec, block, seconds, overrun)
     elif not position.has_studied():
         return changes
-    if position.participant.late and block.responses is not None:
-        return changes  # which answers count is settled at the reveal; the phones rely on that
+    if position.block_is_settled:
+        return changes
     return changes | study_time.as_reported(position.spec, block, report)
 
 

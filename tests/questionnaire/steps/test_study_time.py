@@ -81,10 +81,11 @@ def test_the_tab_that_saw_most_decides_however_late_it_reports(student, clock):
 
 
 def test_a_report_after_the_reveal_changes_no_answer_that_came_before_it(student, clock):
-    student.go_to("study")
+    time_up = student.go_to("study").form()
     clock(20)
     student.go_to("describe")
     revealing.reveal(student.block.participant.study, by="a test")
+    report(student, time_up, seen=1)
     report(student, seen=2)
     assert not student.block.participant.blocks.get(position=0).spoilt
 
