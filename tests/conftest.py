@@ -5,7 +5,9 @@ import shutil
 import pytest
 from django.contrib.auth.models import User
 
+from analysis.planning.views import remembered_plan
 from humanlab_core.design.spec_parsing import parse_spec
+from humanlab_core.planner import differences, power
 from questionnaire.accounts import audit
 from questionnaire.models import Membership
 from questionnaire.seating import locks
@@ -60,6 +62,16 @@ def patient_database(monkeypatch):
 def browser_type_launch_args():
     # Playwright switches off the page cache, which real browsers have and some tests need.
     return {"executable_path": CHROMIUM, "ignore_default_args": ["--disable-back-forward-cache"]}
+
+
+@pytest.fixture
+def quick_plans(monkeypatch):
+    """Plans from few simulated classes, for a test that does not judge their accuracy."""
+    monkeypatch.setattr(power, "WORK", 100_000)
+    monkeypatch.setattr(differences, "MOST_CLASSES", differences.FEWEST_CLASSES)
+    remembered_plan.cache_clear()
+    yield
+    remembered_plan.cache_clear()
 
 
 @pytest.fixture

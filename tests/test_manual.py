@@ -45,6 +45,7 @@ def commands(page):
     return [line.replace("--students 307", "--students 4") for line in found]
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_the_commands_run_as_written(transactional_db, tmp_path, monkeypatch):
     def run(*lines):
         for line in lines:

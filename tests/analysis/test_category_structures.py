@@ -69,6 +69,7 @@ def staff_pages(client, study):
 
 
 @pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.usefixtures("quick_plans")
 def test_the_six_types_from_draws_to_export(make_study, sign_in, client, tmp_path, shuffled):
     keys = {"tasks": ["SHJ1", "SHJ4", "SHJ6"], "rademacher": ["RF"], "probes": 6}
     study = make_study(**keys, rehearsal=True, shuffle_features=shuffled)
@@ -121,6 +122,7 @@ def test_a_students_pages_give_away_no_kind_label_or_role(db):
         assert secret not in "".join(pages)
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_the_five_four_set_from_draws_to_export(db, sign_in, client, tmp_path):
     study = five_four_study()
     simulated.simulate(study, 6, "nearest")
@@ -185,6 +187,7 @@ def test_studies_whose_labels_differ_are_not_pooled(db, tmp_path):
     assert "The pictures’ roles in MS differ between first and third." in differences
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_the_builder_takes_pictures_first_and_their_structure_later(client, sign_in):
     sign_in()
     files = five_four.files(labels=[*"111112222", *LABELS[9:]])

@@ -21,6 +21,7 @@ def test_a_stranger_changes_the_bound(phone, live_server):
     assert_accessible(phone)
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_the_picker_redraws_the_version_space(phone, live_server, make_study, sign_in_browser):
     study = make_study(rehearsal=True, recall=True, tasks=["SSS", "SSD"], sizes=[3, 10])
     simulate(study, 8, "noisy")

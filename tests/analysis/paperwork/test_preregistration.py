@@ -15,7 +15,7 @@ CONDITIONS = [{"name": "slow"}, {"name": "quick", "study_seconds": 9, "filler_qu
 
 
 @pytest.fixture
-def download(client, sign_in):
+def download(client, sign_in, quick_plans):
     """The file's paragraphs and table rows, as lines."""
 
     def lines_of(study):

@@ -3,11 +3,9 @@ from html import unescape
 
 import pytest
 
-from analysis.planning.views import remembered_plan
 from analysis.simulated import rehearsal
 from humanlab_core.design.spec import Spec
 from humanlab_core.design.spec_parsing import study_design
-from humanlab_core.planner import power
 from humanlab_core.planner.plans import plan, quick_precision
 from humanlab_core.readers.own_materials import Uploads, materials_from
 from questionnaire.models import Study
@@ -16,12 +14,7 @@ from tests.support.builder import Builder, picture_files, saved
 from tests.support.forms import Forms
 from tests.support.students import Student
 
-
-@pytest.fixture(autouse=True)
-def few_studies(monkeypatch):
-    monkeypatch.setattr(power, "WORK", 100_000)
-    yield
-    remembered_plan.cache_clear()
+pytestmark = pytest.mark.usefixtures("quick_plans")
 
 
 def link(page, text):

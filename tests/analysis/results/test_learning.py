@@ -66,6 +66,7 @@ def test_a_machines_curve_is_that_of_students_who_answer_as_it_does(make_study):
     assert max(its) > 0 == its[-1]
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_each_condition_with_feedback_has_its_own_chart(make_study, client, sign_in):
     blocked = {"name": "blocked", **FEEDBACK, "example_order": "blocked"}
     study = make_study(

@@ -3,16 +3,13 @@ import sys
 
 import pytest
 
-from analysis.planning.views import remembered_plan
 from humanlab import cli
-from humanlab_core.planner import power
 
 
 @pytest.fixture
-def plan(tmp_path, monkeypatch, capsys):
+def plan(tmp_path, monkeypatch, capsys, quick_plans):
     """Gives what was printed. Without the `db` fixture, any use of the database fails."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(power, "WORK", 100_000)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["humanlab", "plan", *arguments])
@@ -69,6 +66,5 @@ def test_a_mistake_gets_a_short_message(plan, capsys, arguments, cause):
 def test_the_command_and_the_site_give_one_plan(plan, client, sign_in):
     sign_in()
     on_the_site = client.get("/planner/", {"preset": "class"}).context["plan"]
-    remembered_plan.cache_clear()
     printed = plan("--preset", "class", "--students", "45", "--json")
     assert json.loads(printed) == on_the_site.as_dict()

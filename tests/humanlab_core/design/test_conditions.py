@@ -79,6 +79,7 @@ def test_students_are_told_the_time_of_the_longest_condition():
     assert minutes_needed(spec) < minutes_needed(study_design())
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_a_plan_gives_the_detectable_difference_only_with_conditions():
     small = {"preset": "class", "tasks": ["SSS"], "rademacher": []}
     assert plan(study_design(**small), 40).differences == []
