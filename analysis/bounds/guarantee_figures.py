@@ -10,6 +10,7 @@ from analysis.results.changes import remembered
 from humanlab_core.design.materials import Materials
 from humanlab_core.figures import Chart, Figure, task_styles
 from humanlab_core.figures.guarantees import complexity_chart, gap_charts, learner_chart
+from humanlab_core.reporting.baselines import baseline_in_words
 from humanlab_core.stats.estimation import Estimate, estimates
 from humanlab_core.theory.consistent import LearnerError, Problem, choose_problem, problems
 from humanlab_core.theory.gap_bounds import GapBound, gap_bounds, gap_checks
@@ -33,6 +34,7 @@ class Guarantees:
     gap_bounds: list[GapBound]
     gaps_above_complexity: list[Estimate]
     unbounded: list[str]  # the tasks with a column of roles
+    baselines: dict[str, str]  # a sentence, by measure
 
 
 @remembered()
@@ -63,7 +65,8 @@ def guarantees_of(study: Study, class_name: str, delta: Number) -> Guarantees:
         if panels
     ]
     above = [check.gap for check in checks if check.exceeds_complexity]
-    return Guarantees(figures, bool(cells), classes, bounds, above, list(materials.pools))
+    levels = {measure: baseline_in_words(measure, cells) for measure in ("stability", "rademacher")}
+    return Guarantees(figures, bool(cells), classes, bounds, above, list(materials.pools), levels)
 
 
 def learner_on(

@@ -46,6 +46,7 @@ class TaskResult:
     descriptions: list[str]
     right: int
     asked: int
+    by_bigger_group: int  # how many would be right, always picking each block's commoner label
     studied: list[bool]  # whether each studied probe was right; they are not in `right`
     guesses: list[Guessed]  # in training with feedback
     late: bool
@@ -89,6 +90,7 @@ def results_of(student: Participant) -> list[TaskResult]:
             descriptions=[block.description for block in blocks if block.description],
             right=sum(marks),
             asked=len(marks),
+            by_bigger_group=sum(max(map(b.questions["labels"].count, (1, -1))) for b in blocks),
             studied=[bool(right) for block in whole for _, right in marked(block.studied())],
             guesses=guesses.get(task, []),
             late=late,

@@ -1,6 +1,7 @@
 """What the Compare page and a study's Conditions page both show."""
 
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from humanlab_core.figures import Figure, task_styles
@@ -10,6 +11,7 @@ from humanlab_core.reporting.contrasts import Contrast
 from humanlab_core.reporting.group_summary import WORDING, group_statements
 from humanlab_core.reporting.groups import NOT_BY_CHANCE, Group
 from humanlab_core.reporting.results import Results
+from humanlab_core.stats.baselines import commoner_label, independent_mistakes
 from humanlab_core.stats.measures import MEASURES
 from humanlab_core.stats.pooling import Pooled
 
@@ -37,7 +39,10 @@ def groups_context(results: Results) -> dict[str, Any]:
         "group_statements": group_statements(results),
         "level": f"{100 * tested[0].confidence:.4g}%" if tested else "",
         "measures": [MEASURES[name] for name in measures],
-        "group_rows": [(group, [_overall(group, m) for m in measures]) for group in results.groups],
+        "group_rows": [
+            (group, [(_overall(group, m), _baseline(group, m)) for m in measures])
+            for group in results.groups
+        ],
         "contrast_tables": [
             (group.name, list(_contrast_rows(results, group.name, measures)))
             for group in results.groups[1:]
@@ -55,6 +60,16 @@ def _overall(group: Group, measure: str) -> Pooled | None:
     return next(
         (p for p in group.pooled if (p.measure, p.task, p.n) == (measure, None, None)), None
     )
+
+
+def _baseline(group: Group, measure: str) -> str:
+    """Each group has its own, because groups differ in their errors and may in their sizes."""
+    if measure == "stability" and (level := independent_mistakes(group.estimates)) is not None:
+        return f"independent mistakes alone: {level:.2f}"
+    if measure == "rademacher" and (overall := _overall(group, measure)):
+        level = fmean(commoner_label(cell.n) for cell in overall.cells)
+        return f"commoner label alone: {level:.2f}"
+    return ""
 
 
 def _contrast_rows(results: Results, second: str, measures: list[str]) -> Iterator[ContrastRow]:

@@ -53,7 +53,9 @@ def _price_of_noise(found: ClassResults, task: str, fitted: Score) -> Slide:
     ]
     # Its two rules are to answer one label always, and to answer the other.
     level, enough = commoner_label(fitted.n or 1), parts.whole(examples_needed(2, EPSILON, DELTA))
-    bars.insert(0, parts.Bar(_("Commoner label"), share_right(level), "machine", aside=enough))
+    bars.insert(
+        0, parts.Bar(_("Always the bigger group"), share_right(level), "machine", aside=enough)
+    )
     bars.append(parts.Bar(_("The class"), share_right(fitted.estimate), aside="?"))
     headings = {
         "labels": _("Machines"),

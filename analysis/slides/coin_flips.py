@@ -50,11 +50,13 @@ def coin_flip_slides(found: ClassResults) -> Iterator[Slide]:
     if dots:
         captions.insert(
             0,
-            _("Each dot is one student on one set. Answering its commoner label needs no memory."),
+            _("Each dot is one student on one set. Picking the bigger group needs no memory."),
         )
     notes += [
         _("A few labels can be memorised, whatever they are. Ask what happens with more."),
-        _("The lines are means. The level to beat is the commoner label’s, and not guessing."),
+        _(
+            "The lines are means. The level to beat is always picking the bigger group, not guessing."
+        ),
     ]
     if found.spec.sampling == "iid":
         notes.append(

@@ -40,7 +40,7 @@ def _other_causes(settled: Sequence[Finding]) -> list[str]:
     if any(key.startswith("stability") for key in keys):
         causes.append(_("Mistakes alone can make people less steady."))
     if "rademacher_by_n" in keys:
-        causes.append(_("The commoner label, too, fits less in larger sets."))
+        causes.append(_("Picking the bigger group, too, scores less in larger sets."))
     return causes or [_("This study is not an exact repeat of the paper’s.")]
 
 

@@ -76,7 +76,7 @@ def _slide(
 def _name(model: str) -> str:
     names = {
         "guess": _("Guessing"),
-        "majority": _("Commoner label"),
+        "majority": _("Always the bigger group"),
         "rule": _("A rule"),
         "prototype": _("A prototype"),
         "exemplar": _("Exemplars"),

@@ -36,9 +36,7 @@ def overfitting_slides(found: ClassResults) -> Iterator[Slide]:
     else:
         captions[0] += " " + _("There are too few answers to say how sure it is.")
     if level := rows[-1].no_memory:
-        told = _(
-            "Black tick: always answering a set’s commoner label gets %(share)s, with no memory."
-        )
+        told = _("Black mark: just picking the bigger group every time scores %(share)s.")
         captions.append(told % {"share": percent(level)})
     notes = [
         _("Ask what an exam made of the practice questions would have shown."),
@@ -58,11 +56,9 @@ def _words(found: ClassResults, rows: list[Row]) -> tuple[str, list[str]]:
     overall = found.of_class("overfitting")
     if not (each_is_shown and overall and overall.low is not None and overall.low > 0):
         return headline, [_("The gap is overfitting, but here it may be chance.")]
-    assert overall.high is not None
-    points = {"gap": overall.estimate, "low": overall.low, "high": overall.high}
-    told = _("The gap is overfitting: %(gap)s points over all the rules (%(low)s to %(high)s).")
+    told = _("The gap is overfitting: %(gap)s percentage points for the average rule.")
     return _("The class did better on studied items than on new ones"), [
-        told % {name: f"{100 * value:.0f}" for name, value in points.items()}
+        told % {"gap": f"{100 * overall.estimate:.0f}"}
     ]
 
 

@@ -13,7 +13,7 @@ from humanlab_core.planner.plans import Plan, plan
 from humanlab_core.planner.power import Power
 from humanlab_core.readers.own_materials import Uploads, materials_from
 from humanlab_core.readers.study_folder import load_study
-from humanlab_core.stats.measures import MEASURES
+from humanlab_core.stats.measures import MEASURES, for_reading
 
 EXAMPLE = "humanlab plan --preset precise --students 300 --width 0.1"
 
@@ -63,6 +63,7 @@ def run(options: Namespace) -> None:
 
 
 def report(result: Plan) -> list[str]:
+    shown = for_reading([*(of.measure for of in result.precision), *result.no_margin])
     lines = [
         f"A simulated class of {result.students:,}, from the {result.preset} preset",
         f"A student needs up to about {result.stated_minutes} min.",
@@ -78,18 +79,24 @@ def report(result: Plan) -> list[str]:
         f"{of.units:,.1f} {MEASURES[of.measure].unit}s"
         + (f"; {1 - of.with_interval:.0%} of cells get none" if of.with_interval < 1 else "")
         for of in result.precision
+        if of.measure in shown
     ]
     lines += [
-        f"{name:<26}{'-':>8}{'-':>8}{'-':>8}   most cells get none" for name in result.no_margin
+        f"{name:<26}{'-':>8}{'-':>8}{'-':>8}   most cells get none"
+        for name in result.no_margin
+        if name in shown
     ]
     if result.pooled:
         lines += ["", f"{'a task, over its sizes':<26}{'margin':>8}"]
-    lines += [f"{of.measure:<26}{f'±{of.margin:.3f}':>8}" for of in result.pooled]
+    lines += [
+        f"{of.measure:<26}{f'±{of.margin:.3f}':>8}" for of in result.pooled if of.measure in shown
+    ]
     if result.conditions:
         lines += ["", f"{f'between {result.conditions} conditions':<26}{'detectable':>10}"]
         lines += [
             f"{of.measure:<26}{'-' if of.difference is None else f'{of.difference:.3f}':>10}"
             for of in result.differences
+            if of.measure in shown
         ]
     lines += ["", f"{'claim':<26}{'detectable':>10}{'simulated':>11}{'power':>7}"]
     lines += [power_row(power) for power in result.power]

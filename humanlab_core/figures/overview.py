@@ -54,7 +54,9 @@ def _in_words(row: Row) -> str:
 
     parts = [f"{share(row.new) if row.task else percent(GUESSING)} of new items"]
     parts += [f"{share(row.studied)} of studied ones"] if row.studied else []
-    parts += [f"{percent(row.no_memory)} by the commoner label"] if row.no_memory else []
+    parts += (
+        [f"{percent(row.no_memory)} by always picking the bigger group"] if row.no_memory else []
+    )
     return ", ".join(parts)
 
 
@@ -193,8 +195,8 @@ def _notes(rows: Sequence[Row]) -> list[str]:
     if not all(share.interval for share in measured):
         notes.append("?: too few answers for an interval.")
     if level := rows[-1].no_memory:
-        notes.append("Coin flips: on new items, anyone would get 50%. On studied ones, always")
+        notes.append("Hollow dot: on new coin flips, anyone would get 50%.")
         notes.append(
-            f"answering a set’s commoner label gets {percent(level)}, with no memory (black tick)."
+            f"Black mark: just picking the bigger group every time scores {percent(level)}."
         )
     return notes

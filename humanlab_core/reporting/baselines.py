@@ -8,12 +8,16 @@ from humanlab_core.stats.measures import MEASURES
 
 
 def meaning_with_baseline(measure: str, estimates: Sequence[Estimate]) -> str:
-    meaning = MEASURES[measure].meaning
+    return f"{MEASURES[measure].meaning} {baseline_in_words(measure, estimates)}".rstrip()
+
+
+def baseline_in_words(measure: str, estimates: Sequence[Estimate]) -> str:
+    """Empty if the measure has none."""
     if measure == "stability" and (level := independent_mistakes(estimates)) is not None:
-        return f"{meaning} Independent mistakes alone would give {level:.2f} overall."
+        return f"Independent mistakes alone would give {level:.2f} overall."
     if measure == "rademacher" and (sizes := {c.n for c in estimates if c.measure == measure}):
-        return f"{meaning} {commoner_label_in_words(sizes)}"
-    return meaning
+        return commoner_label_in_words(sizes)
+    return ""
 
 
 def commoner_label_in_words(sizes: Collection[int]) -> str:

@@ -98,8 +98,8 @@ def _overfitting(results: Results) -> Statement | None:
         headline = "Students did better on what they had studied than on new items."
     elif pool.high is not None and pool.high < 0:
         headline = "Students did worse on what they had studied than on new items."
-    gap = f"{_points(pool.estimate)} points ({_range(pool)})"
-    return Statement("overfitting", headline, f"The gap is overfitting: {gap} over the rules.")
+    gap = f"{_points(pool.estimate)} percentage points for the average rule ({_range(pool)})"
+    return Statement("overfitting", headline, f"The gap is overfitting: {gap}.")
 
 
 def _why_no_overfitting(trials: Trials, results: Results, tasks: Mapping[str, Task]) -> str:
@@ -179,8 +179,8 @@ def _random_labels(results: Results) -> Statement | None:
             f"and {_share(many)} of {many.n}."
         )
         detail = (
-            f"The commoner label alone gets {percent(no_memory(few))} and "
-            f"{percent(no_memory(many))}, with no memory. Rademacher complexity falls from "
+            f"Just picking the bigger group every time scores {percent(no_memory(few))} and "
+            f"{percent(no_memory(many))}. Rademacher complexity falls from "
             f"{_score(few)} to {_score(many)}."
         )
         return Statement("random_labels", headline, detail)
@@ -189,8 +189,8 @@ def _random_labels(results: Results) -> Statement | None:
         headline = "There are too few answers to say how well the class held random labels."
     sizes = f"{few.n}" if few is many else f"{few.n} to {many.n}"
     detail = (
-        f"Over samples of {sizes}, students got {_share(overall)} right. The commoner label alone "
-        f"gets {percent(no_memory(overall))}, with no memory. "
+        f"Over samples of {sizes}, students got {_share(overall)} right. Just picking the bigger "
+        f"group every time scores {percent(no_memory(overall))}. "
         f"The class has a Rademacher complexity of {_score(overall)}."
     )
     if falls:

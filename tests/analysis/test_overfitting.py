@@ -8,6 +8,7 @@ from analysis.queries import blocks_of, trials_of
 from analysis.simulated import simulate
 from humanlab import analyse
 from questionnaire.models import Study
+from questionnaire.studies import revealing
 from tests.support.sitting import sit
 from tests.support.slides import slide_text, slide_texts
 
@@ -40,12 +41,25 @@ def test_the_dashboard_the_slide_and_a_phone_give_the_same_two_numbers(make_stud
     assert {cell.estimate for cell in cells if cell.measure == "overfitting"} == {0.25}
     dashboard = client.get("/studies/small/").text
     assert len(re.findall(r"75% \(.*?\) of new items, 100% ", dashboard)) == 2
-    assert "25 points" in dashboard
+    assert "25 percentage points" in dashboard
     slide = slide_texts(study)["overfitting"]
     assert len(re.findall(r"New items 75% \S+ Items they had studied 100%", slide)) == 2
     phone = Client().get(study.participants.first().path).text
     assert 'data-new="6/8" data-studied="6/6"' in phone
     assert phone.count('data-right="3" data-asked="4"') == 2
+
+
+def test_guarantees_and_a_phone_give_the_baselines(make_study, sign_in, client):
+    sign_in(study := make_study(rehearsal=True, **DESIGN | {"rademacher": ["RN"]}))
+    simulate(study, 6, "oracle")
+    page = client.get("/studies/small/guarantees/").text
+    assert "Independent mistakes alone would give 0.00" in page
+    assert "gives 0.31 at n = 6" in page  # C(5, 2)/2^5
+    revealing.reveal(study, by="test")
+    for student in study.participants.all():
+        bigger = (6 + abs(sum(student.blocks.get(task="RN").questions["labels"]))) // 2
+        phone = Client().get(student.path).text
+        assert re.findall(r'data-no-memory="(\d+)"', phone) == [str(bigger)]
 
 
 def test_a_study_stored_without_the_setting_says_why_and_shows_the_rest(

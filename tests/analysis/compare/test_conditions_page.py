@@ -21,6 +21,21 @@ def test_a_study_leads_with_the_difference_between_its_conditions(client, taught
     assert client.get("/compare/?study=timing").context["results"].by == "condition"
 
 
+def test_each_condition_stands_beside_its_own_baselines(client, taught, sign_in):
+    keys = {"sizes": [3], "tasks": ["SSS"], "rademacher": ["RS"], "probes": 4}
+    sign_in(taught("timing", 8, conditions=CONDITIONS, **keys))
+    for block in Block.objects.filter(task="SSS").select_related("participant__seat"):
+        block.responses = list(block.questions["labels"])
+        if block.participant.seat.condition == "short":
+            block.responses[0] *= -1
+        block.save()
+    for address in "/studies/timing/conditions/", "/compare/?study=timing":
+        page = client.get(address).text
+        assert "independent mistakes alone: 0.38" in page  # 2 × 1/4 × 3/4
+        assert "independent mistakes alone: 0.00" in page
+        assert page.count("commoner label alone: 0.50") == 2
+
+
 def test_early_in_a_class_the_page_says_what_it_waits_for(client, taught, sign_in):
     study = taught("timing", 0, conditions=CONDITIONS)
     sign_in(study)

@@ -102,7 +102,8 @@ def test_a_class_of_machines_scores_as_that_machine_does(make_study):
     slides = slide_texts(study)
     people, one_cut = (re.search(rf"{who} (\d+%)", slides["price"])[1] for who in ("class", "cut"))
     assert people == one_cut
-    assert f"The class {people}; Commoner label 61%" in slides["coin-flips"]  # 1/2 + C(11, 5)/2^12
+    # 1/2 + C(11, 5)/2^12
+    assert f"The class {people}; Always the bigger group 61%" in slides["coin-flips"]
     assert slide_markup(study)["coin-flips"].count(DOT) == 12
     assert "People, same examples 0%" in slides["stability"]
     # 321 shapes have 642 cuts, 321 × 320 + 2 ranges, and 2^321 labellings.
