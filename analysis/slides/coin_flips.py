@@ -55,7 +55,8 @@ def coin_flip_slides(found: ClassResults) -> Iterator[Slide]:
     notes += [
         _("A few labels can be memorised, whatever they are. Ask what happens with more."),
         _(
-            "The lines are means. The level to beat is always picking the bigger group, not guessing."
+            "The lines are means. The level to beat is always picking the bigger group, "
+            "not guessing."
         ),
     ]
     if found.spec.sampling == "iid":
