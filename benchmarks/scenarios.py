@@ -125,7 +125,7 @@ async def guessing(hall: Hall, students: int, seconds: float) -> Figures:
                 due += SECONDS_A_GUESS * student.random.uniform(0.6, 1.4)
 
     await asyncio.gather(*(sit() for _ in range(students)))
-    return {"guesses_a_second": len(hall.tally.waits) / seconds, **hall.waits()}
+    return hall.waits()
 
 
 async def weight(hall: Hall) -> Figures:
