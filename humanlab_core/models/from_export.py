@@ -74,12 +74,10 @@ def _table(studies: Mapping[str, Data], name: str) -> pd.DataFrame:
     frames = []
     for study, data in studies.items():
         frame = data.tables[name]
-        ids = (
-            frame.columns.intersection(["participant", "draw", "seat"])
-            if studies.keys() - {study}
-            else []
-        )
-        frames.append(frame.assign(**{each: f"{study}/" + frame[each] for each in ids}))
+        if len(studies) > 1:
+            ids = frame.columns.intersection(["participant", "draw", "seat"])
+            frame = frame.assign(**{each: f"{study}/" + frame[each] for each in ids})
+        frames.append(frame)
     return pd.concat(frames, ignore_index=True)
 
 

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 from humanlab_core.arrays import Floats
 from humanlab_core.design.value_checks import shown
@@ -91,7 +92,9 @@ def check_model(model: object, name: str) -> None:
 def answer_by_own(recording: Recording, model: Any, name: str, progress: Progress) -> Answers:
     check_model(model, name)
     if is_classifier(model):
-        return _by_classifier(recording, model, name, progress)
+        # It is fitted to a few examples at a time, where threads only wait for each other.
+        with threadpool_limits(1):
+            return _by_classifier(recording, model, name, progress)
 
     def items(block: Block, names: list[str]) -> list[Item]:
         domain = recording.domains[block.task]
