@@ -5,6 +5,7 @@ from analysis.results.changes import remembered
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.learning import chart_by_task, chart_with_machines, in_words
 from humanlab_core.reporting.results import Results
+from humanlab_core.stats.learning import Curve
 from questionnaire.models import Study
 
 NAMES = {"threshold": "One cut (threshold)", "nearest": "Nearest example"}
@@ -14,7 +15,8 @@ FEWEST_TO_SPLIT = 10  # With fewer students, the single tasks' curves are a tang
 def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
     """People beside machines, in each condition that has feedback, and then each task."""
     styles = task_styles(study.spec.used_tasks)
-    charts, drawn = [], {}
+    charts = []
+    drawn: dict[str, Curve] = {}
     for title, found in _by_condition(study, put_back).items():
         machines = {NAMES[name]: curve for name, curve in found.machines.items()}
         charts.append(chart_with_machines(title, found.students, machines))

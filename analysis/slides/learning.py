@@ -1,7 +1,6 @@
 """How the class's guesses changed in training with feedback, beside two machines'."""
 
 from collections.abc import Iterator
-from typing import Final
 
 from django.utils.translation import gettext as _
 
@@ -11,8 +10,6 @@ from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide
 from humanlab_core.stats.disclosure import FEWEST_IN_A_SCORE
 from humanlab_core.stats.learning import StagePoint
-
-MARKS: Final = ("square", "diamond")
 
 
 def learning_slides(found: ClassResults) -> Iterator[Slide]:
@@ -25,11 +22,15 @@ def learning_slides(found: ClassResults) -> Iterator[Slide]:
     if len(shown) < 2:
         return
     stages = {point.stage for point in shown}
-    lines = [Line(_("The class"), "circle", list(map(_dot, shown)))]
-    names = {"threshold": _("Machine: one cut"), "nearest": _("Machine: nearest example")}
-    for name, mark in zip(names, MARKS, strict=True):
-        dots = [Dot(p.stage, 1 - p.estimate) for p in curves.machines[name] if p.stage in stages]
-        lines.append(Line(names[name], mark, dots))
+    dots = {
+        name: [Dot(point.stage, 1 - point.estimate) for point in curve if point.stage in stages]
+        for name, curve in curves.machines.items()
+    }
+    lines = [
+        Line(_("The class"), "circle", list(map(_dot, shown))),
+        Line(_("Machine: one cut"), "square", dots["threshold"]),
+        Line(_("Machine: nearest example"), "diamond", dots["nearest"]),
+    ]
     sure = all(dot.interval for dot in lines[0].dots)
     caption = _("The machines met the same examples in the same order.") + " "
     caption += (

@@ -44,7 +44,7 @@ class Results(ShownBriefly, reporting.Results):
     def by_task(self) -> pd.DataFrame:
         """The main measures over each task's sizes, as text."""
         error = "error_both" if self.both_sides else "error"
-        measures = [error, "overfitting", "stability", "rademacher"]
+        measures = [error, "overfitting", "stability", "rademacher", "learning_error"]
         rows: dict[str, dict[str, str]] = {}
         for pool in self.pooled:
             if pool.task and pool.n is None and pool.measure in measures:

@@ -70,7 +70,9 @@ class Simulations:
 
     def budget(self, students: int, work: float, fewest_studies: int) -> Budget:
         """The whole class if `work` allows, and else as many rounds of it as fit."""
-        overhead = WORK_A_STUDY + WORK_A_TASK * len(self.spec.used_tasks)
+        # With feedback, a task is sat once more for each guess of the first round.
+        sittings = 1 + max(self.spec.sizes) if self.spec.ever_gives_feedback else 1
+        overhead = WORK_A_STUDY + WORK_A_TASK * len(self.spec.used_tasks) * sittings
         rounds = (work / fewest_studies - overhead) // (self.work_a_student * self.students_a_round)
         size = min(students, max(int(rounds), FEWEST_ROUNDS_TO_SCALE) * self.students_a_round)
         if size * self.work_a_student > MOST_WORK_A_STUDY:

@@ -29,7 +29,7 @@ def as_text(results: Results) -> str:
     if results.simulated:
         parts.append("SIMULATED DATA: these answers are not from real students.")
     if results.estimates:
-        parts += [*_measures(results), *_findings(results), *_groups(results)]
+        parts += [*_measures(results), *_curves(results), *_findings(results), *_groups(results)]
     else:
         parts.append("There are no answers to measure.")
     if results.warnings:
@@ -66,6 +66,21 @@ def _measures(results: Results) -> Iterator[str]:
             "side of a draw, as in the `precise` preset.",
             WIDTH,
         )
+
+
+def _curves(results: Results) -> Iterator[str]:
+    if not results.stages:
+        return
+    yield "Learning curves: the share of guesses wrong, over all sizes. The JSON has each n."
+    stages = sorted({point.stage for curve in results.stages.values() for point in curve})
+    where = [["round", "guess"], *([str(s.round), s.label if s.first else ALL] for s in stages)]
+    columns = []
+    for task, curve in results.stages.items():
+        texts = {p.stage: with_interval(p.estimate, p.low, p.high, ".2f") for p in curve}
+        columns.append([task, *(texts.get(stage, "no data") for stage in stages)])
+    for start in range(0, len(columns), TASKS_ACROSS):
+        rows = zip(where, *columns[start : start + TASKS_ACROSS], strict=True)
+        yield aligned([[*place, *cells] for place, *cells in rows])
 
 
 def _grid(tasks: list[list[Estimate]], pools: dict[str | None, Pooled]) -> str:

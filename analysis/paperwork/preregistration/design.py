@@ -139,8 +139,11 @@ def procedure(spec: Spec) -> Iterator[Part]:
     sentences = [f"In every block, all participants get {in_words(shared)}."] if shared else []
     if spec.ever_gives_feedback:
         sentences += feedback(spec)
-    if "training" in varied and "study_seconds" not in varied:
-        sentences.append(f"Those who get them all together have {sat.study_seconds} s to study.")
+    if "training" in varied:
+        if same := {key: getattr(sat, key) for key in WITH_FEEDBACK if key not in varied}:
+            sentences.append(f"That training has {in_words(same)}.")
+        if "study_seconds" not in varied:
+            sentences.append(f"The others have {sat.study_seconds} s to study.")
     if spec.ever_on_the_clock and "finish_early" not in varied:
         sentences.append(
             f"They {'may' if sat.finish_early else 'cannot'} end the study time early."

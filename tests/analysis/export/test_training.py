@@ -50,8 +50,8 @@ def test_every_guess_leaves_with_its_times_and_gives_the_same_results(study, exp
 
 
 def test_r_gives_the_same_estimates_and_curves(study, export):
+    results = analyse(trials_of(study))  # first, since the database will not wait for a slow R
     _, tables = run_r(export(study).path)
-    results = analyse(trials_of(study))
     assert {
         (row["measure"], row["task"], int(row["n"])): float(row["estimate"])
         for row in tables["estimates"]

@@ -1,11 +1,14 @@
 """`learning_error` and the curves, from tables whose answers are known."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from humanlab import analyse, read_trials, simulate_trials, study_design
 from humanlab_core.errors import InputError
+from humanlab_core.reporting.text import as_text
 from humanlab_core.trials.combining import combine
 from humanlab_core.trials.table import Trials
 
@@ -40,6 +43,7 @@ def test_with_no_draw_each_student_weighs_one():
         (2, None, 1 / 4, 2),
     ]
     assert results.warnings == []
+    assert re.search(r"\n +2 +all +0.25 ", as_text(results))
 
 
 def test_students_are_averaged_within_their_draw_first():
