@@ -28,6 +28,11 @@ def test_json_holds_widths_power_minutes_and_assumptions(plan):
     assert "forgetful" in result["assumptions"][0]
 
 
+def test_the_absolute_complexity_is_only_in_the_json(plan):
+    assert "rademacher_abs" in plan("--json")
+    assert "rademacher_abs" not in plan()
+
+
 def test_a_study_file_gives_the_design_and_the_class(plan, tmp_path):
     (tmp_path / "s.toml").write_text('slug="s"\ntitle="S"\ntasks=[]\nexpected_students=40')
     printed = plan("s.toml", "--width", "0.2", "--learner", "guesser")
