@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 
 from analysis.planning.views import remembered_plan
 from humanlab_core.design.spec_parsing import parse_spec
-from humanlab_core.planner import differences, power
+from humanlab_core.planner import differences, power, precision
 from questionnaire.accounts import audit
 from questionnaire.models import Membership
 from questionnaire.seating import locks
@@ -68,6 +68,7 @@ def browser_type_launch_args():
 def quick_plans(monkeypatch):
     """Plans from few simulated classes, for a test that does not judge their accuracy."""
     monkeypatch.setattr(power, "WORK", 100_000)
+    monkeypatch.setattr(precision, "WORK", 40_000)
     monkeypatch.setattr(differences, "MOST_CLASSES", differences.FEWEST_CLASSES)
     remembered_plan.cache_clear()
     yield
