@@ -77,7 +77,8 @@ def test_the_oracle_makes_no_error(shuffled):
     spec = study_design(preset="class", tasks=SIX, rademacher=["RF"], shuffle_features=shuffled)
     results = analyse(simulate_trials(spec, 12, "oracle"))
     found = {(cell.measure, cell.task, cell.estimate) for cell in results.estimates}
-    expected = set(product(("error", "error_both", "stability"), SIX, [0]))
+    measures = "error", "error_both", "stability", "studied_error", "overfitting"
+    expected = set(product(measures, SIX, [0]))
     assert found == expected | {("rademacher", "RF", 1), ("rademacher_abs", "RF", 2)}
     assert not results.warnings
 
