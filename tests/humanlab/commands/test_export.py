@@ -1,11 +1,13 @@
 import errno
 import json
+import sys
 from argparse import ArgumentParser
 from zipfile import ZipFile
 
 import pytest
 
 from analysis.export import exporting
+from humanlab import cli
 from humanlab.commands import export
 from humanlab_core.errors import InputError
 from tests.support.sitting import sit
@@ -16,12 +18,22 @@ def run(out, *flags):
     export.run(parser.parse_args(["small", "--out", str(out), *flags]))
 
 
-def test_analyse_on_the_export_prints_what_results_prints(site):
-    site.create_study('slug = "a-b"\ntitle = "A"\nrehearsal = true\nsizes = [3]\nseed = 1')
-    site.run("simulate", "a-b", "--students", 10, "--learner", "noisy", "--dropout", 0.3)
-    assert "Students: 10 (simulated" in site.run("export", "a-b", "--out", "out.zip").stdout
-    results = json.loads(site.run("results", "a-b", "--json").stdout)
-    analysed = json.loads(site.run("analyse", "out.zip", "--json").stdout)
+def test_analyse_on_the_export_prints_what_results_prints(
+    transactional_db, tmp_path, monkeypatch, capsys
+):
+    def printed(line):
+        monkeypatch.setattr(sys, "argv", ["humanlab", *line.split()])
+        cli.main()
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    keys = 'slug = "a-b"\ntitle = "A"\nrehearsal = true\nsizes = [3]\nseed = 1'
+    (tmp_path / "study.toml").write_text(keys)
+    printed("createstudy study.toml")
+    printed("simulate a-b --students 10 --learner noisy --dropout 0.3")
+    assert "Students: 10 (simulated" in printed("export a-b --out out.zip")
+    results = json.loads(printed("results a-b --json"))
+    analysed = json.loads(printed("analyse out.zip --json"))
     assert results["estimates"]
     assert analysed == results
 
