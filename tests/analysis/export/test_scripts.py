@@ -36,7 +36,10 @@ def terms(rows):
     return {row["term"]: float(row["estimate"]) for row in rows}
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(
+    "preset",
+    [name if name == "class" else pytest.param(name, marks=pytest.mark.slow) for name in PRESETS],
+)
 def test_r_gives_our_estimates_and_both_models_on_every_preset(make_study, export, preset):
     probes = min(PRESETS[preset].get("probes", 1), 3)
     study = make_study(**SMALL, preset=preset, probes=probes, recall=True, min_filler_accuracy=0.5)
@@ -52,6 +55,7 @@ def test_r_gives_our_estimates_and_both_models_on_every_preset(make_study, expor
     assert {row["simulated"] for table in tables.values() for row in table} == {"TRUE"}
 
 
+@pytest.mark.slow
 def test_with_one_task_and_one_size_the_model_gives_each_sides_log_odds(make_study, export):
     """Students of one side are all alike, so the model is a plain logistic regression."""
     rule = {"name": "NA", "domain": "numbers", "attribute": "value", "low": 100}
@@ -93,6 +97,7 @@ def test_conditions_get_their_own_estimates_and_a_term(make_study, export):
     assert f"NO CLEAR DIFFERENCE. {contrast.sentence}" in run_python(exported.path)
 
 
+@pytest.mark.slow
 def test_r_gives_our_differences_where_the_conditions_lack_different_cells(make_study, export):
     conditions = [{"name": name, "study_seconds": ord(name)} for name in "abc"]
     study = make_study(**SMALL, probes=2, conditions=conditions)
@@ -106,6 +111,7 @@ def test_r_gives_our_differences_where_the_conditions_lack_different_cells(make_
     assert theirs == pytest.approx(ours, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_probes_with_no_right_answer_count_for_stability_alone(make_study, export):
     study = make_study(rademacher=[], probes=6)
     for seed in range(6):
