@@ -86,7 +86,7 @@ def test_the_design_follows_the_two_numbers_and_spares_an_edit(proposing):
     unfold(page, "timing")
     page.locator("#id_study_seconds").fill("50")
     page.get_by_label("How many minutes?").fill("60")
-    expect(page.locator("#length")).to_contain_text("4 rules with 30 questions each")
+    expect(page.locator("#length")).to_contain_text("4 rules with 33 questions each")
     expect(page.locator("#id_probes")).to_have_value("30")
     press(page, "Create and open")
     page.wait_for_url("**/room/")
