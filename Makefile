@@ -14,7 +14,7 @@ run: .venv/has-humanlab
 
 # Three workers suit two cores, because many tests wait on a clock or a server.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n 3 -m "not slow"
+	$(BIN)/python -m pytest -n 3 --dist worksteal -m "not slow"
 
 test-all: test
 	$(BIN)/python -m pytest -n 3 --dist worksteal -m slow

@@ -25,6 +25,7 @@ from humanlab_core.planner.precision import (
     students_for_width,
 )
 from humanlab_core.planner.simulations import Budget, Simulations
+from humanlab_core.stats.measures import for_reading
 from humanlab_core.steps import sequence
 from humanlab_core.steps.classify import SECONDS_A_QUESTION
 from humanlab_core.steps.describe import SECONDS_TO_DESCRIBE
@@ -82,8 +83,11 @@ class Plan(ShownBriefly):
             f"about {self.stated_minutes} min. The margins of its 95% intervals:"
         )
         pooled = {each.measure: f"±{each.margin:.2f}" for each in self.pooled}
+        shown = for_reading(of.measure for of in self.precision)
         rows = [
-            (of.measure, f"±{of.margin:.2f}", pooled.get(of.measure, "")) for of in self.precision
+            (of.measure, f"±{of.margin:.2f}", pooled.get(of.measure, ""))
+            for of in self.precision
+            if of.measure in shown
         ]
         notes = []
         if self.no_margin:

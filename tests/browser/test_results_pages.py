@@ -46,7 +46,7 @@ def test_the_legend_of_many_tasks_keeps_its_size(page, visit, make_study, width)
     sizes = page.locator(".role-legend-label text").evaluate_all(
         "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
     )
-    assert len(sizes) == 2 * 9 + 2
+    assert len(sizes) == 2 * 9 + 3  # the rules twice; two sets of coin flips and their baseline
     assert min(sizes) >= 10
     assert_accessible(page)
 

@@ -58,7 +58,7 @@ def test_the_findings_on_error_hear_both_sides_only_where_the_study_says_so(simu
     def effects(trials):
         return {finding.key: finding.effect for finding in findings(trials)}
 
-    both = simulated(48, "forgetful", preset="class")
+    both = simulated(54, "forgetful", preset="class")
     full = replace(both, both_sides=False)
     reduced = full.assign(
         side=full.frame.side.cat.rename_categories({"full": "reduced", "reduced": "full"})
