@@ -45,7 +45,8 @@ def task_margin(measure: str, spec: Spec, students: int) -> float:
     clusters = min(units, students)
     variance = shared + (variance - shared) * clusters / units
     df = clusters * (1 - len(spec.sizes) / units)
-    return ALLOWANCE * _margin(measure, mean, variance, clusters, df)
+    allowance = ALLOWANCE + 2 / students  # a small class's data are more lopsided still
+    return allowance * _margin(measure, mean, variance, clusters, df)
 
 
 def overfitting_margin(spec: Spec, students: int) -> float:

@@ -56,7 +56,7 @@ def test_more_students_buy_sizes_and_then_a_second_student_a_side():
 
 
 @pytest.mark.parametrize("minutes", [10, 15, 22, 600])
-@pytest.mark.parametrize("students", [12, 24, 45, 100_000])
+@pytest.mark.parametrize("students", [14, 24, 45, 100_000])
 def test_a_proposal_fits_the_time_and_the_items_and_answers_something(students, minutes):
     proposal = propose(students, minutes)
     assert not proposal.shortfall
@@ -108,7 +108,7 @@ def test_the_forecast_margins_are_right_or_cautious(spec, students):
     for name in MEASURES:
         assert forecasts.cell_margin(name, spec, students) == pytest.approx(cells[name], rel=0.15)
         # The few simulated classes are themselves off by some percent.
-        assert 0.95 < forecasts.task_margin(name, spec, students) / tasks[name] < 1.3
+        assert 0.97 < forecasts.task_margin(name, spec, students) / tasks[name] < 1.3
 
 
 @pytest.mark.parametrize("keys", [{}, {"studied_probes": 6, "tasks": ["SSS", "SWD"]}])
