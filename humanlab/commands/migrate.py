@@ -16,8 +16,9 @@ class Command(migrate.Command):
         epilog = f"example: {EXAMPLE}"
         return super().create_parser(prog_name, subcommand, epilog=epilog, **kwargs)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def execute(self, *args: Any, **options: Any) -> None:
+        # Not in `handle`: Django's checks come before it, and they open the database too.
         with explained_errors(), one_at_a_time():
-            super().handle(*args, **options)
+            super().execute(*args, **options)
         if options["verbosity"] and not any(options[name] for name in OTHER_AIMS):
             self.stdout.write("The database is up to date.")
