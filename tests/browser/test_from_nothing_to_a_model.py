@@ -3,6 +3,8 @@
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import pytest
+
 from tests.analysis.paperwork.test_preregistration import text_of
 from tests.browser.test_builder_pages import as_file, press, unfold
 from tests.support.builder import picture_files
@@ -20,6 +22,7 @@ def download(page, control, folder):
     return path
 
 
+@pytest.mark.slow
 def test_own_pictures_labels_conditions_and_questions_lead_to_a_fitted_model(
     page, sign_in_browser, live_server, tmp_path, monkeypatch
 ):

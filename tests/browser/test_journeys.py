@@ -5,6 +5,7 @@ import io
 import re
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from humanlab_core.stimuli.words import builtin_words
@@ -70,6 +71,7 @@ def test_the_dashboard_shows_what_two_students_clicks_work_out_to(site, page, ne
         assert rademacher == {0.6, -0.2}  # 1 − 2 × 5/25, and 1 − 2 × 15/25
 
 
+@pytest.mark.slow
 def test_an_italian_study_from_upload_to_export_with_no_command(site, page, new_context):
     words = builtin_words("it")[:60]
     lines = ["parola;valenza", *(f"{w.word};{w.valence}".replace(".", ",") for w in words)]

@@ -57,6 +57,7 @@ def guess_on(phone, guess):
 
 
 @pytest.mark.postgresql
+@pytest.mark.slow
 def test_200_simulated_players_and_a_real_phone_play(lecturer, new_context):
     lecturer.goto("/games/")
     lecturer.get_by_role("button", name="Open a game").click()
