@@ -22,7 +22,7 @@ from questionnaire.studies.stored_materials import materials_of
 FAR_MORE = 1.5  # this many times the expected students is far more than a class should need
 
 # A whole hall queues for the lock, so what each join runs under it is written out.
-VACANT_SEATS = "SELECT * FROM questionnaire_seat WHERE study_id = %s AND vacant ORDER BY id"
+FIRST_VACANT = "SELECT * FROM questionnaire_seat WHERE study_id = %s AND vacant ORDER BY id LIMIT 1"
 TAKE_SEAT = "UPDATE questionnaire_seat SET vacant = false WHERE id = %s RETURNING id"
 LAST_DRAW = "SELECT max(number) FROM questionnaire_draw WHERE study_id = %s"
 ANYTHING_UNUSUAL = """
@@ -124,7 +124,9 @@ def take_vacant_seat(
     def fits(seat: Seat) -> bool:
         return seat.draw_id not in seen_draws and condition in (None, seat.condition)
 
-    seat = next(filter(fits, Seat.objects.raw(VACANT_SEATS, [study.pk]).iterator()), None)
+    seat = next(iter(Seat.objects.raw(FIRST_VACANT, [study.pk])), None)
+    if seat and not fits(seat):
+        seat = next(filter(fits, study.seats.filter(vacant=True).order_by("pk")), None)
     while seat is None:
         seat = next(filter(fits, add_draw(study)), None)
     seat.vacant = False
