@@ -42,7 +42,7 @@ class Lesson:
 
         async with asyncio.timeout(600):
             self.own_pages = await asyncio.gather(*(one() for _ in range(students)))
-        assert not self.hall.tally.failures, self.lab.logs()
+        assert not self.hall.tally.failures, (self.hall.tally.failures, self.lab.logs())
 
     async def reveal(self):
         self.lab.site.run("reveal", "lesson")
