@@ -10,7 +10,8 @@ def test_a_closing_time_is_typed_in_her_own_zone(
     study = make_study(state="draft", closes_at="2099-01-15T12:00:00Z", recruiter="course")
     page = new_context(timezone_id="America/St_Johns").new_page()
     sign_in_browser(page.context, study, "admin")
-    box = page.get_by_label("Close by itself at")
+    # The script puts this picker in place of a text box with the same label.
+    box = page.get_by_label("Close by itself at").and_(page.locator("[type=datetime-local]"))
 
     def open_the_fold():
         page.goto(f"{live_server.url}/studies/{study.slug}/design/")

@@ -139,11 +139,19 @@ def test_a_reload_in_an_outage_loses_no_tap_and_no_time(at_the_questions):
     phone.is_at(2).page.context.set_offline(True)
     phone.answer("A", after=300).answer("B").page.get_by_role("button", name="Continue").click()
     expect(phone.page.get_by_role("status")).to_contain_text("Your answer is safe")
-    phone.page.route("**/s/*", lambda r: r.abort() if r.request.post_data else r.continue_())
+    reloads = []
+
+    def cut_answers_until_the_second_reload(route):
+        if route.request.is_navigation_request():
+            reloads.append(route.request)
+        route.abort() if route.request.post_data and len(reloads) < 2 else route.continue_()
+
+    phone.page.route("**/s/*", cut_answers_until_the_second_reload)
     phone.page.context.set_offline(False)
     phone.page.reload()
-    phone.page.unroute("**/s/*")
-    phone.wait(5000).page.reload()
+    phone.wait(5000)
+    expect(phone.page.get_by_role("status")).to_contain_text("Your answer is safe")
+    phone.page.reload()
     phone.wait_for("describe")
     assert stored() == ("BAB", [1, 1, 1])
 

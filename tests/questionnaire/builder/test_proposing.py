@@ -24,7 +24,7 @@ def test_the_first_screen_asks_two_things_and_says_what_they_give(first):
     assert "Pilot" not in screen
 
 
-@pytest.mark.parametrize(("students", "minutes"), [(20, 12), (45, 7), (12, 10), (300, 60)])
+@pytest.mark.parametrize(("students", "minutes"), [(20, 12), (45, 7), (14, 10), (300, 60)])
 def test_the_study_is_the_proposal_for_her_numbers(first, students, minutes):
     first.send(title="T", expected_students=students, minutes=minutes, open="")
     assert unnamed(saved().spec) == unnamed(propose(students, minutes).spec)
