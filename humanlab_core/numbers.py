@@ -64,10 +64,6 @@ def is_number(text: str) -> bool:
     return bool(readings(text))
 
 
-def is_ambiguous(text: str) -> bool:
-    return len(set(readings(text).values())) > 1
-
-
 def decimal_marks(texts: Iterable[str]) -> dict[str, str]:
     """Each decimal mark that one of these numbers proves, with the first number that does."""
     proofs: dict[str, str] = {}
