@@ -1,4 +1,4 @@
-# See docs/deploying.md. For more copies of the app: docker compose up -d --scale app=2
+# See docs/technical/deploying.md. For more copies of the app: docker compose up -d --scale app=2
 name: humanlab
 
 x-service: &service

@@ -2,7 +2,7 @@
 
 Every student here is simulated. Run it from the project's root:
 python -m benchmarks.class_precision
-It prints the tables of docs/precision.md, and fails if a figure misses its target.
+It prints the tables of docs/technical/precision.md, and fails if a figure misses its target.
 """
 
 import sys

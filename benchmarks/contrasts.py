@@ -1,7 +1,7 @@
 """Contrasts between two conditions in a class of 90: false differences, coverage, bias and power.
 
 Every student here is simulated. Run it from the project's root: python -m benchmarks.contrasts
-It prints the tables of docs/groups.md, and fails if a figure misses its target.
+It prints the tables of docs/technical/precision.md, and fails if a figure misses its target.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 Every student here is simulated. Run it from the project's root:
 python -m benchmarks.overfitting
-It prints its table in docs/precision.md, and fails if a figure misses its target.
+It prints its table in docs/technical/precision.md, and fails if a figure misses its target.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """The intervals' coverage, the rate of false findings, and how many students `precise` saves.
 
 Every student here is simulated. Run it from the project's root: python -m benchmarks.precision
-It prints the tables of docs/precision.md, and fails if a figure misses its target.
+It prints the tables of docs/technical/precision.md, and fails if a figure misses its target.
 """
 
 import argparse

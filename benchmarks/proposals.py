@@ -1,7 +1,7 @@
 """New study's proposals, and its formula's forecasts set against whole simulated studies.
 
 Every student here is made up. Run it from the project's root: python -m benchmarks.proposals
-It prints the rows of the table in docs/planning.md.
+It prints the rows of the table in docs/technical/precision.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The one settings file. docs/deploying.md lists the environment variables that feed it."""
+"""The one settings file. docs/technical/deploying.md lists its environment variables."""
 
 import os
 from urllib.parse import urlsplit

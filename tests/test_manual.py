@@ -14,7 +14,7 @@ from humanlab_core.readers.study_file import read_study_file
 from tests.support.builder import norms
 from tests.support.site import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def examples(page, language):
@@ -29,7 +29,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text()
+    assert page == PAGES[0] or page.relative_to(ROOT).as_posix() in PAGES[0].read_text()
     for target in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text()):
         name, _, anchor = target.partition("#")
         path = page.parent / name if name else page
@@ -68,7 +68,7 @@ def test_the_commands_run_as_written(transactional_db, tmp_path, monkeypatch):
         run(f"humanlab simulate {slug} --students 6 --learner noisy")
     run("humanlab export leiden --out leiden.zip")
 
-    pages = "data results groups materials planning replay first-class deploying"
+    pages = "data results groups materials planning replay first-class technical/deploying"
     for page in pages.split():
         run(*commands(page))
     for figure in "trial", "genova", "groups":
@@ -94,13 +94,13 @@ def test_the_materials_pages_keys_are_valid():
 
 def test_the_page_on_adding_a_domain_shows_the_real_code():
     source = "".join(path.read_text() for path in ROOT.glob("humanlab_core/*/*.py"))
-    shown = examples("docs/adding-a-domain.md", "python")
+    shown = examples("docs/technical/adding-a-domain.md", "python")
     assert len(shown) == 3
     assert all(line.strip() in source for block in shown for line in block.splitlines())
 
 
 def test_every_path_on_the_architecture_page_exists_and_no_folder_is_missing():
-    page = (ROOT / "docs" / "architecture.md").read_text()
+    page = (ROOT / "docs/technical/architecture.md").read_text()
     named = set(re.findall(r"`(\w+/[\w/.]+)`", page))
     for package, table in re.findall(r"^\| in `(\w+)`.*\n.*\n((?:\|.*\n)+)", page, re.M):
         first_cells = " ".join(row.split("|")[1] for row in table.splitlines())

@@ -45,7 +45,7 @@ def test_it_needs_no_django_and_works_beside_a_users_own_analysis_py(tmp_path):
 
 def test_the_manual_imports_only_public_names():
     public = {"humanlab": [*humanlab.__all__, "theory"], "humanlab.theory": theory.__all__}
-    text = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    text = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
     imports = re.findall(r"^(?:>>> )?from (humanlab\S*) import (.+)", text, re.M)
     assert imports
     for module, names in imports:

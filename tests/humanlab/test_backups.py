@@ -202,7 +202,7 @@ def test_a_restore_says_when_the_backup_was_taken(capsys):
 @pytest.mark.slow
 def test_the_manuals_compose_recipes_lose_nothing_when_run_twice(tmp_path):
     """Each runs as written, less the part that enters the container."""
-    site, manual = Site(tmp_path), (ROOT / "docs/deploying.md").read_text()
+    site, manual = Site(tmp_path), (ROOT / "docs/technical/deploying.md").read_text()
     back_up, put_back = re.findall(r"docker compose [^`\n]* -T app humanlab ([^`\n]+)", manual)
 
     def run(recipe):
