@@ -23,15 +23,21 @@ describe_random_labels = true
 filler_questions = 50
 conditions = [{{name = "long"}}, {{name = "short", study_seconds = 20}}]
 """
+FEEDBACK = """
+preset = "class"
+training = "feedback"
+conditions = [{name = "once"}, {name = "twice", rounds = 2}]
+"""
+DESIGNS = {"largest": LARGEST, "feedback": FEEDBACK}
 
 
 @contextmanager
 def simulated_study(preset: str, students: int) -> Iterator[tuple[Site, str]]:
     """Gives the site and the study's slug. Processes started from here on use its database.
 
-    `preset` may also be "largest".
+    `preset` may also be one of `DESIGNS`.
     """
-    design = LARGEST if preset == "largest" else f'preset="{preset}"'
+    design = DESIGNS.get(preset, f'preset="{preset}"')
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder), os.environ.get("DATABASE_URL", ""))
         os.environ |= site.environment
@@ -48,7 +54,7 @@ def grow(slug: str, students: int) -> None:
     django.setup()
     from django.db import connection, transaction
 
-    from questionnaire.models import Block, Draw, Seat, Study
+    from questionnaire.models import Block, Draw, Guess, Seat, Study
 
     study = Study.objects.get(slug=slug)
 
@@ -69,5 +75,7 @@ def grow(slug: str, students: int) -> None:
             draws = copied(originals, number=study.draws.count().__add__)
             seats = copied(Seat.objects.filter(draw__in=draws), draw_id=draws.get)
             twins = copied(people, seat_id=seats.get, token={}.get, code={}.get)
-            copied(Block.objects.filter(participant__in=twins), participant_id=twins.get)
+            blocks = copied(Block.objects.filter(participant__in=twins), participant_id=twins.get)
+            if study.spec.ever_gives_feedback:
+                copied(Guess.objects.filter(block__in=blocks), block_id=blocks.get)
     connection.cursor().execute("ANALYZE")
