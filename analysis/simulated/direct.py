@@ -1,23 +1,22 @@
-"""Sitting a study by calling `seating` and `progress`, on a clock that runs in the past."""
+"""Sitting a study with no server, on a clock that runs in the past."""
 
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
+from analysis.simulated.sitting import Sitting
 from analysis.simulated.student import SLOWEST, Student
 from humanlab_core.design.spec import Spec
 from humanlab_core.steps import sequence
 from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation
 from questionnaire.seating.locks import lock_study
-from questionnaire.steps import progress
-from questionnaire.steps.page_report import NO_REPORT, PageReport
-from questionnaire.steps.progress import Position
+from questionnaire.steps import lookup
 
 SECONDS_TO_ARRIVE = 90
 RECENTLY = timedelta(minutes=5)
@@ -37,10 +36,9 @@ def sit_directly(study: Study, students: Sequence[Student], start: datetime) -> 
         with pausing_for_real_students(study):
             allocation.join(study, token=token, now=start + window * order / len(tokens))
     for student, token in zip(students, tokens, strict=True):
-        # One transaction, so one wait for the disk, for each student and not for each step.
         with pausing_for_real_students(study), transaction.atomic():
             lock_study(study.pk)  # or a real newcomer would find this seat abandoned
-            answer_all(student, progress.locate(token))
+            answer_all(student, lookup.student_by_token(token))
         yield token
 
 
@@ -59,35 +57,15 @@ def pausing_for_real_students(study: Study) -> Iterator[None]:
         time.sleep(time.monotonic() - began)
 
 
-def answer_all(student: Student, position: Position) -> None:
-    last_step = student.steps_taken(len(position.timeline) - 1)
-    now = position.participant.step_started_at
-    while position.participant.step < last_step:
-        seconds = seconds_taken(student, position)
-        now += timedelta(seconds=seconds)
-        kind, scene = position.step.plugin, position.scene
-        answer = kind.read(scene, kind.simulate(scene, student)).answer
-        if position.starts_the_clock:
-            answer["study_lost_seconds"] = 0  # the examples reach them at once
-        report = viewing(student, position, seconds) if kind.on_the_clock else NO_REPORT
-        position = progress.submit(position, answer, now=now, report=report)
-
-
-def seconds_taken(student: Student, position: Position) -> float:
-    spec, seat, block = position.spec, position.participant.seat, position.block
-    n = len(block.examples["items"]) if block else 0
-    seconds = student.seconds(sequence.assumed_seconds(spec, seat.side, position.step, n))
-    if position.step.on_the_clock:
-        return min(seconds, spec.study_seconds) if spec.finish_early else spec.study_seconds
-    return seconds / position.step.plugin.turns(position.scene)
-
-
-def viewing(student: Student, position: Position, seconds: float) -> PageReport:
-    """What the page would report after `seconds` with the examples."""
-    hidden = student.seconds_away(seconds)
-    return PageReport(
-        hidden_seconds=hidden,
-        study_hidden_seconds=hidden,
-        study_seen_seconds=round(seconds - hidden, 3),
-        study_left_seconds=position.spec.study_seconds - seconds,
-    )
+def answer_all(student: Student, participant: Participant) -> None:
+    """Needs the study's lock."""
+    timeline = sequence.steps(participant.spec, participant.seat.side)
+    if not (steps_taken := student.steps_taken(len(timeline) - 1)):
+        return
+    allocation.seat_before_beginning(participant, participant.step_started_at)
+    allocation.move_past_idle_joins(participant)
+    sitting = Sitting(student, participant)
+    for _ in range(steps_taken):
+        sitting.take_step()
+    with allocation.reseating(participant) if participant.excluded else nullcontext():
+        sitting.save()

@@ -44,11 +44,6 @@ def in_order(before: Names, blocks: tuple[Names, ...], after: Names) -> tuple[St
     return tuple(Step(kind, block) for block, kinds in parts for kind in kinds)
 
 
-def assumed_seconds(spec: Spec, seat_side: str, step: Step, n: float) -> float:
-    slot = None if step.block is None else slots(spec, seat_side)[step.block]
-    return step.plugin.seconds(spec, slot, n)
-
-
 def stated_minutes(spec: Spec) -> int:
     """The one length that every page gives for a study: that of its longest seat, rounded up."""
     return ceil(minutes_needed(spec, max(spec.sizes)))

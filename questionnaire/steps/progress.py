@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
 
@@ -123,6 +123,15 @@ class Position:
         return any(step.block == self.step.block and step.on_the_clock for step in earlier)
 
 
+class Outcome(NamedTuple):
+    """What the end of a step stores: in the student's row, the block's, and a `StepRecord`."""
+
+    ended_at: datetime
+    student: Changes
+    block: Changes
+    record: Changes
+
+
 class Overtaken(Exception):
     """Another request moved or erased this student since their position was read."""
 
@@ -156,19 +165,41 @@ def submit(
         return position
     if position.turn + 1 < step.plugin.turns(position.scene):
         return save_turn(position, answer, now, report)
+    return save_step(position, outcome_of(position, answer, now, report, by_its_page), report)
+
+
+def outcome_of(
+    position: Position,
+    answer: Mapping[str, Any],
+    now: datetime,
+    report: PageReport,
+    by_its_page: bool = True,
+) -> Outcome:
+    """Of the step's last page. It reads and writes no row.
+
+    A value named in its kind's `columns` goes to that field of the block, or outside the blocks of
+    the student. Any others go to the record.
+    """
+    student, block, step = position.participant, position.block, position.step
     ended_at = min(now, position.deadline) if step.on_the_clock else now
     seconds = seconds_taken(position, ended_at, report)
     answer = step.plugin.to_store(answer, seconds)
     overrun = None if by_its_page else (now - ended_at).total_seconds()
     values = {**answer, f"{step.kind}_seconds": seconds}
     values |= viewing_times(position, seconds, report, overrun)
+    columns = step.plugin.columns + (study_time.COLUMNS if block else ())
+    in_columns = {name: values.pop(name) for name in columns if name in values}
+    if student.late and step.kind in LATE_MARKS:
+        in_columns[LATE_MARKS[step.kind]] = True
     changes: Changes = {}
-    if position.finishes_the_blocks and not position.participant.finished_at:
+    if position.finishes_the_blocks and not student.finished_at:
         changes["finished_at"] = ended_at
     # A sum that comes after the reveal must not exclude the answers that came before it.
-    if not position.participant.late and (wrong := step.plugin.wrong_sums(position.scene, answer)):
+    if not student.late and (wrong := step.plugin.wrong_sums(position.scene, answer)):
         changes |= judge_sums(position, wrong)
-    return save_step(position, ended_at, changes, values, report)
+    if block is None:
+        return Outcome(ended_at, changes | in_columns, {}, values)
+    return Outcome(ended_at, changes, in_columns, values)
 
 
 def save_turn(
@@ -234,35 +265,24 @@ def judge_sums(position: Position, newly_wrong: int) -> Changes:
     return {"wrong_sums": wrong}
 
 
-def save_step(
-    position: Position, now: datetime, changes: Changes, values: Changes, report: PageReport
-) -> Position:
-    """Move the student on, with their `changes` and the step's `values`, all or nothing.
-
-    A value named in its kind's `columns` goes to that field of the block, or outside the blocks of
-    the student. Any others go to a `StepRecord`.
-    """
+def save_step(position: Position, outcome: Outcome, report: PageReport) -> Position:
+    """Move the student on, with the step's `outcome`, all or nothing."""
     participant, block, step = position.participant, position.block, position.step
-    columns = step.plugin.columns + (study_time.COLUMNS if block else ())
-    in_columns = {name: values.pop(name) for name in columns if name in values}
-    if participant.late and step.kind in LATE_MARKS:
-        in_columns[LATE_MARKS[step.kind]] = True
-    if block is None:
-        changes |= in_columns
     answered, last_turn = participant.step, participant.turn
     next_place = position.timeline[answered + 1].block
     next_block = block if next_place == step.block else None
     if next_place is not None and next_block is None:
-        next_block = new_block(participant, next_place)
+        draw = Draw.objects.get(pk=participant.seat.draw_id)
+        next_block = new_block(participant, draw, next_place)
 
-    with short_transaction(), reseating(position, changes):
-        move_on(position, now)
-        update(participant, changes)
+    with short_transaction(), reseating(position, outcome.student):
+        move_on(position, outcome.ended_at)
+        update(participant, outcome.student)
         if block:
-            update(block, in_columns)
+            update(block, outcome.block)
             guesses.save_delay(block, last_turn, report.feedback_delay)
-        if values:
-            add_to_record(participant, answered, step.kind, values)
+        if outcome.record:
+            add_to_record(participant, answered, step.kind, outcome.record)
         if next_block and next_block is not block:
             next_block.save()
     return Position(participant, next_block)
@@ -284,12 +304,19 @@ def reseating(position: Position, changes: Changes) -> AbstractContextManager[ob
 
 
 def move_on(position: Position, now: datetime) -> None:
-    student = position.participant
+    place = moved_on(position, now)
+    times = place["step_started_at"], place["silent_since"]
+    update_as_read(
+        position.participant, MOVE_ON, *map(connection.ops.adapt_datetimefield_value, times)
+    )
+    vars(position.participant).update(place)
+
+
+def moved_on(position: Position, now: datetime) -> Changes:
+    """The student's fields once they have left this step."""
     clock = timedelta(seconds=position.spec.study_seconds if position.starts_the_clock else 0)
-    times = map(connection.ops.adapt_datetimefield_value, (now, now + clock))
-    update_as_read(student, MOVE_ON, *times)
-    student.step, student.turn = student.step + 1, 0
-    student.step_started_at, student.silent_since, student.draft = now, now + clock, None
+    place: Changes = {"step": position.participant.step + 1, "turn": 0, "draft": None}
+    return place | {"step_started_at": now, "silent_since": now + clock}
 
 
 def update_as_read(student: Participant, statement: str, *values: str | int | None) -> None:
@@ -336,9 +363,8 @@ def update(row: Participant | Block, changes: Changes) -> None:
     row.save(update_fields=changes)
 
 
-def new_block(participant: Participant, position: int) -> Block:
+def new_block(participant: Participant, draw: Draw, position: int) -> Block:
     seat = participant.seat
-    draw = Draw.objects.get(pk=seat.draw_id)
     plan = plan_block(
         participant.design,
         materials_for(participant),
