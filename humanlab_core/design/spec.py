@@ -340,7 +340,7 @@ class Spec:
     )] = ""
     contact: Annotated[str, Setting(
         Text(1000, lines=2), "Contact",
-        "Whom students can ask: a name and an e-mail address. Ethics boards want one.",
+        "A name and e-mail address, for students’ questions.",
         section="contact", editable=True,
     )] = ""
     debrief: Annotated[str, Setting(

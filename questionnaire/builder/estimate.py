@@ -40,10 +40,8 @@ def parts_of(spec: Spec) -> str:
     if blocks := sum(slot.kind == "rademacher" for slot in slots(spec, "full")):
         parts.append(f"{counted(blocks, 'set')} of random labels")
     conditions = f"; {len(spec.conditions)} conditions" if spec.conditions else ""
-    return (
-        f"From the {spec.preset} preset: {listed(parts)}; {listed(sorted(spec.sizes), 'or')} "
-        f"examples, {training_of(spec)}{conditions}."
-    )
+    sizes = listed(sorted(spec.sizes), "or")
+    return f"{listed(parts)}; {sizes} examples, {training_of(spec)}{conditions}."
 
 
 def training_of(spec: Spec) -> str:

@@ -47,11 +47,18 @@ class SpecForm(forms.Form):
         self.rows = {
             row.key: Rows(row, None if self.frozen else typed, self.shown) for row in self.row_forms
         }
+        self.offer_presets()
         self.offer_tasks()
 
     def follow(self, typed: QueryDict) -> None:
         """Fill in the fields that follow others, as a page without its script cannot."""
         defaults.follow_preset(typed, self.saved)
+
+    def offer_presets(self) -> None:
+        """Only a study file can choose the pilot design, which its own authors gave up."""
+        if "pilot" not in (self.saved.preset, self["preset"].value()):
+            menu = self.fields["preset"].widget
+            menu.choices = [(name, text) for name, text in menu.choices if name != "pilot"]
 
     def offer_tasks(self) -> None:
         own = [(rule["name"].value() or "").strip().upper() for rule in self.rows["rules"]]

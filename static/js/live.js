@@ -27,5 +27,14 @@ document.addEventListener("htmx:afterSwap", () => {
   for (const [id, left] of scrolled) document.getElementById(id)?.scrollTo(left, 0);
 });
 
+// A fold that was open is open in its replacement too.
+let opened = [];
+document.addEventListener("htmx:beforeSwap", () => {
+  opened = [...document.querySelectorAll("details[id][open]")].map((fold) => fold.id);
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const id of opened) document.getElementById(id)?.toggleAttribute("open", true);
+});
+
 // Numbers that have stopped changing must not pass for live ones.
 document.addEventListener("htmx:afterRequest", (event) => setStale(!event.detail.successful));

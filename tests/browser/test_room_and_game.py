@@ -177,3 +177,16 @@ def test_two_presses_stop_joins_close_asks_first_and_the_state_is_live(lecturer,
     editing.set_state(study, "open", by="a colleague")
     shows(lecturer, "#state h2", "Open to newcomers")
     shows(lecturer, ".heading .badge", "Open")
+
+
+def test_the_room_check_stays_open_while_the_room_refreshes(lecturer, make_study, settings):
+    settings.PUBLIC_URL = "https://lab.example.org"
+    study = make_study()
+    seat(study)
+    lecturer.goto("/studies/small/room/")
+    lecturer.get_by_text("Check the room").click()
+    lecturer.get_by_text("If no page opens").click()
+    seat(study)
+    shows(lecturer, "#joined", "2")
+    expect(lecturer.locator("#advice li")).to_be_visible()
+    assert_accessible(lecturer)

@@ -305,3 +305,14 @@ def test_new_studies_shuffle_the_six_types_and_older_ones_keep_their_design(clie
 def test_a_downloaded_file_keeps_its_design_and_a_written_one_is_new(lines, shuffled):
     text = f"slug = 's'\ntitle = 'S'\ntasks = ['SHJ2']\n{lines}"
     assert read_study_file(text.encode(), "s.toml").shuffle_features == shuffled
+
+
+def test_only_a_study_file_offers_the_pilot_design(make_study, client, new):
+    assert not re.search(r'name="preset" value="pilot"', new.html)
+    spec = make_study(preset="pilot", state="draft").spec
+    new.send(study_file=upload("s.toml", write_study_file(spec))).send(title="").send(title="T")
+    assert saved().spec == replace(spec, slug="small-2", title="T")
+    stored = Builder.at(client, saved())
+    assert stored.values["preset"] == ["pilot"]
+    stored.send()
+    assert saved().spec == replace(spec, slug="small-2", title="T")

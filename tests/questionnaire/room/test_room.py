@@ -153,3 +153,15 @@ def test_the_room_warns_of_too_many_joins(
         seat(study, timezone.now() - timedelta(minutes=minutes_ago))
     html = client.get(ROOM).text
     assert warning in html if warning else 'id="crowded"' not in html
+
+
+def test_steps_and_seats_are_shown_only_while_someone_is_in_a_seat(make_study, sign_in, client):
+    study = make_study()
+    sign_in(study)
+    student = seat(study)
+    assert re.findall(r'id="(steps|which-seats)"', client.get(ROOM).text) == [
+        "steps",
+        "which-seats",
+    ]
+    move(student, "done")
+    assert not re.findall(r'id="(steps|which-seats)"', client.get(ROOM).text)
