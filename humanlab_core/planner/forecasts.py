@@ -19,9 +19,14 @@ from humanlab_core.stats.effects import FEWEST_UNITS, LEAST_CHANGE
 from humanlab_core.stats.intervals import interval
 from humanlab_core.stats.measures import MEASURES
 
-# The formulas leave out the analysis's allowance for lopsided data, and that rules differ in their
-# spread. Whole simulations come out up to about this much wider, so what she is told includes it.
-ALLOWANCE = 1.15
+
+def _allowance(students: int) -> float:
+    """How much wider than the formulas whole simulations can be. What she is told includes it.
+
+    The formulas leave out that rules differ in their spread, and that the analysis widens its
+    intervals for lopsided data, which a small class has more of. The numbers are fitted.
+    """
+    return 1.15 + 2 / students
 
 
 def cell_margin(measure: str, spec: Spec, students: int) -> float:
@@ -45,8 +50,7 @@ def task_margin(measure: str, spec: Spec, students: int) -> float:
     clusters = min(units, students)
     variance = shared + (variance - shared) * clusters / units
     df = clusters * (1 - len(spec.sizes) / units)
-    allowance = ALLOWANCE + 2 / students  # a small class's data are more lopsided still
-    return allowance * _margin(measure, mean, variance, clusters, df)
+    return _allowance(students) * _margin(measure, mean, variance, clusters, df)
 
 
 def overfitting_margin(spec: Spec, students: int) -> float:
@@ -56,7 +60,8 @@ def overfitting_margin(spec: Spec, students: int) -> float:
         return inf
     mean, variance, shared = spread_of("overfitting", spec)
     of_a_draw = shared + (variance - shared) / rules
-    return ALLOWANCE * _margin("overfitting", mean, of_a_draw, draws, draws - len(spec.sizes))
+    df = draws - len(spec.sizes)
+    return _allowance(students) * _margin("overfitting", mean, of_a_draw, draws, df)
 
 
 def gap_between_rules(spec: Spec, students: int) -> float:
@@ -66,7 +71,7 @@ def gap_between_rules(spec: Spec, students: int) -> float:
         return inf
     _, variance, shared = spread_of("error_both", spec)
     error = max(sqrt(2 * (variance - shared) / draws), LEAST_CHANGE / draws)
-    return ALLOWANCE * detectable(error, draws - 1, 0.05 / comb(len(spec.tasks), 2))
+    return _allowance(students) * detectable(error, draws - 1, 0.05 / comb(len(spec.tasks), 2))
 
 
 def fall_in_error(spec: Spec, students: int) -> float:
@@ -78,7 +83,7 @@ def fall_in_error(spec: Spec, students: int) -> float:
     of_a_draw = shared + (variance - shared) / len(spec.tasks)
     doublings = np.log2(spec.sizes)
     error = float(np.ptp(doublings)) * sqrt(of_a_draw / (draws * doublings.var()))
-    return ALLOWANCE * detectable(error, draws - 2, 1 - CONFIDENCE)
+    return _allowance(students) * detectable(error, draws - 2, 1 - CONFIDENCE)
 
 
 def _draws(spec: Spec, students: int) -> int:

@@ -122,6 +122,15 @@ def test_the_forecast_margin_of_overfitting_is_right_or_cautious(keys):
     assert 0.95 < forecasts.overfitting_margin(spec, 45) / margin < 1.3
 
 
+def test_the_forecast_of_overfitting_is_not_hopeful_for_a_class_of_12():
+    spec = study_design(preset="class", rademacher=[])
+    classes = (simulate_trials(spec, 12, "forgetful", (2015, seed)) for seed in range(40))
+    pools = (pool for trials in classes for pool in pooled(trials))
+    whole = [p for p in pools if (p.measure, p.task, p.n) == ("overfitting", None, None)]
+    margin = sum(pool.high - pool.low for pool in whole) / (2 * len(whole))
+    assert 1 < forecasts.overfitting_margin(spec, 12) / margin < 1.3
+
+
 def test_the_forecast_fall_in_error_is_right_or_cautious(monkeypatch):
     monkeypatch.setattr(power, "WORK", 900_000)
     trend = next(of for of in power.powers(simulations(CLASS), 45)[0] if of.key == "error_by_n")
