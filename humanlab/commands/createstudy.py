@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from humanlab.addresses import address_for_students, say_if_guessed
-from humanlab_core.design.spec import PILOT_WARNING
+from humanlab_core.design.spec import PILOT_WARNING, Spec
 from humanlab_core.errors import InputError
+from humanlab_core.readers.own_materials import Uploads
+from humanlab_core.readers.study_file import is_download
 from humanlab_core.readers.study_folder import load_study
 from questionnaire.accounts import audit
 from questionnaire.models import Study
@@ -33,7 +35,7 @@ def run(options: Namespace) -> None:
         study = editing.update_study(draft, spec, uploads, by=audit.COMMAND_LINE)
     else:
         study = editing.create_study(spec, uploads, by=audit.COMMAND_LINE)
-    reasons = opening.mistakes(study)
+    reasons = [*opening.mistakes(study), *uneven_pictures(options.file, spec, uploads)]
     if not study.words_confirmed:
         reasons.append(UNREAD_WORDS)
     # A small class is her best guess at a number, and no reason to hold the study back.
@@ -56,6 +58,16 @@ def run(options: Namespace) -> None:
     say_if_guessed(for_students=True)
     print(f"Opened {spec.slug}, which takes up to about {study.minutes} min. Join address:")
     print(address)
+
+
+def uneven_pictures(file: Path, spec: Spec, uploads: Uploads) -> list[str]:
+    """As in the builder. A download may say "each" only because that was the default in 1.1.0."""
+    if not uploads.pictures or spec.picture_scale != "each":
+        return []
+    from humanlab_core.readers.picture_set import doubt_about_sizes  # Pillow is slow to import
+
+    doubt = is_download(file.read_bytes(), file.name) and doubt_about_sizes(uploads.pictures)
+    return [f"{doubt} As it is, each fills the frame."] if doubt else []
 
 
 def own_draft(slug: str) -> Study | None:

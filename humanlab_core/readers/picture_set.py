@@ -46,8 +46,11 @@ def read_picture_set(files: Mapping[str, bytes], *, scale: str = "") -> PictureS
     table = read_picture_table(table_file, pictures)
     _refuse_repeated_rows(table_file.path.name, table.rows)
     sides = _longer_sides(list(table.rows.values()))
-    if not scale:
-        _refuse_unlike_sizes(sides)
+    if not scale and (doubt := _unlike_sizes(sides)):
+        raise NeedsChoice(
+            f'{doubt} If not, let each fill the frame ("each").',
+            {"picture_scale": ["each", "common"]},
+        )
     frames = dict.fromkeys(sides, max(sides.values())) if scale == "common" else sides
 
     converted: dict[str, bytes] = {}
@@ -77,6 +80,14 @@ def read_picture_set(files: Mapping[str, bytes], *, scale: str = "") -> PictureS
     names = {item: str(picture.path) for item, picture in sources.items()}
     domain = Domain("picture", tuple(converted), {}, table.columns, names)
     return PictureSet(domain.withholding([]), converted, names, warnings)
+
+
+def doubt_about_sizes(files: Mapping[str, bytes]) -> str:
+    """Of uploads that `read_picture_set` has accepted. It is empty if their sizes are alike."""
+    uploaded = unpack(files)
+    pictures = [file for file in uploaded if file.suffix in PICTURE_SUFFIXES]
+    table = read_picture_table(_the_table(uploaded), pictures)
+    return _unlike_sizes(_longer_sides(list(table.rows.values())))
 
 
 def noting_columns(notes: list[str], domain: Domain, label_columns: Collection[str]) -> list[str]:
@@ -127,15 +138,14 @@ def _longer_sides(pictures: list[UploadedFile]) -> dict[UploadedFile, int]:
     return {picture: max(size) for picture, size in sizes.items()}
 
 
-def _refuse_unlike_sizes(sides: dict[UploadedFile, int]) -> None:
+def _unlike_sizes(sides: dict[UploadedFile, int]) -> str:
     smallest, largest = min(sides, key=sides.__getitem__), max(sides, key=sides.__getitem__)
-    if sides[largest] > SIMILAR_SIZES * sides[smallest]:
-        raise NeedsChoice(
-            f"The pictures differ in size, from {sides[smallest]:,} pixels ({smallest.path}) to "
-            f"{sides[largest]:,} ({largest.path}). If size matters, {_KEEP_SIZES}. "
-            'If not, let each fill the frame ("each").',
-            {"picture_scale": ["each", "common"]},
-        )
+    if sides[largest] <= SIMILAR_SIZES * sides[smallest]:
+        return ""
+    return (
+        f"The pictures differ in size, from {sides[smallest]:,} pixels ({smallest.path}) to "
+        f"{sides[largest]:,} ({largest.path}). If size matters, {_KEEP_SIZES}."
+    )
 
 
 def _listed(message: str, files: list[UploadedFile]) -> list[str]:

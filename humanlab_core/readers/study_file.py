@@ -25,6 +25,26 @@ def read_study_file(data: bytes, name: str) -> Spec:
 
 def study_file_values(data: bytes, name: str) -> dict[str, Any]:
     """The keys that the file sets, not yet checked."""
+    values = _read_toml(data, name)
+    if "format_version" not in values:
+        return values
+    if values.pop("format_version") != FORMAT_VERSION:
+        raise InputError(f"`format_version`: this humanlab reads {FORMAT_VERSION}. Upgrade it.")
+    # Only downloads state their format, and a download lacks only the keys that came after it.
+    stated = {key.lower(): value for key, value in values.items()}
+    unknown_then = NEWER_DEFAULTS.keys() - stated.keys()
+    is_class = str(stated.get("preset")).lower() == "class"
+    if is_class and not stated.keys() & {"probes", "studied_probes"}:
+        values["probes"] = 18  # With no studied ones, all of the preset's questions are probes.
+    return values | {key: getattr(Spec("", ""), key) for key in unknown_then}
+
+
+def is_download(data: bytes, name: str) -> bool:
+    """A download states every key, so a value in it may be a default that nobody chose."""
+    return "format_version" in _read_toml(data, name)
+
+
+def _read_toml(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is over {MAX_BYTES // 1000} kB, too large for a study file.")
     with open_text(data, name) as file:
@@ -37,24 +57,13 @@ def study_file_values(data: bytes, name: str) -> dict[str, Any]:
             line = text.count("\n", 0, found.start()) + 1
             raise InputError(f"{name}, line {line}: {fault}. Shorten it.")
     try:
-        values = tomllib.loads(text)
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{name} is not valid TOML: {error}. Write each line as key = value, with text in "".'
         ) from None
     except RecursionError:
         raise InputError(f"{name} nests lists too deeply. No key needs more than two.") from None
-    if "format_version" not in values:
-        return values
-    if values.pop("format_version") != FORMAT_VERSION:
-        raise InputError(f"`format_version`: this humanlab reads {FORMAT_VERSION}. Upgrade it.")
-    # Only downloads state their format, and a download lacks only the keys that came after it.
-    stated = {key.lower(): value for key, value in values.items()}
-    unknown_then = NEWER_DEFAULTS.keys() - stated.keys()
-    is_class = str(stated.get("preset")).lower() == "class"
-    if is_class and not stated.keys() & {"probes", "studied_probes"}:
-        values["probes"] = 18  # With no studied ones, all of the preset's questions are probes.
-    return values | {key: getattr(Spec("", ""), key) for key in unknown_then}
 
 
 def write_study_file(spec: Spec, *, without: Collection[str] = ()) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from humanlab.commands import createstudy
 from humanlab_core.design.spec import ADMINISTRATIVE_KEYS, KEYS
@@ -60,6 +61,31 @@ def test_files_are_found_from_the_study_file(create, tmp_path):
         (tmp_path / "set" / name).write_bytes(data)
     create(NAMES + "words = '.\\n.csv'\npictures = 'set'\nrademacher = ['RP']", yes=True)
     assert Picture.objects.count() == 4
+
+
+@pytest.mark.parametrize(
+    ("lines", "side", "is_asked"),
+    [
+        ("format_version = 1\npicture_scale = 'each'", 900, True),  # as 1.1.0 wrote it
+        ("format_version = 1", 900, True),
+        ("format_version = 1\npicture_scale = 'each'", 224, False),
+        ("picture_scale = 'each'", 900, False),  # her own answer to the question
+    ],
+)
+def test_a_downloads_uneven_pictures_are_asked_about(
+    create, tmp_path, capsys, lines, side, is_asked
+):
+    (tmp_path / "set").mkdir()
+    for name, content in picture_files().items():
+        (tmp_path / "set" / name).write_bytes(content)
+    Image.new("RGB", (side, side), "red").save(tmp_path / "set" / "p0.png")
+    toml = f"{NAMES}pictures = 'set'\nrademacher = ['RP']\n{lines}"
+    if is_asked:
+        with pytest.raises(InputError, match="kept as a draft"):
+            create(toml)
+        assert "The pictures differ in size" in capsys.readouterr().err
+    create(toml, yes=is_asked)
+    assert (Study.objects.get().state, Study.objects.get().spec.picture_scale) == ("open", "each")
 
 
 def test_a_missing_or_huge_file_is_refused_and_leaves_no_study(create, tmp_path):
