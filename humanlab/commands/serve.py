@@ -121,14 +121,12 @@ def port_of(listener: socket.socket) -> int:
 
 def reach(host: str, shared: socket.socket | None) -> str:
     if shared:
-        return (
-            f"Students' pages alone are shared through {name_of(settings.SHARE)}, from port "
-            f"{port_of(shared)}. Sign in on this computer.\n"
-        )
+        carrier = name_of(settings.SHARE)
+        return f"Only students' pages go through {carrier}, from port {port_of(shared)}.\n"
     if settings.PUBLIC_URL:
         return f"Students are sent to {settings.PUBLIC_URL}\n"
     if host in EVERY_ADDRESS:
-        return "It is open to this network. A study's Room shows the address, and tests it.\n"
+        return "It is open to this network.\n"
     if host in ("localhost", "::1") or host.startswith("127."):
         return (
             "Only this computer can reach it. For phones, add --share tailscale (any network) "

@@ -90,6 +90,23 @@ def answered(spec: Spec, students: int, asked: Iterable[Question] = QUESTIONS) -
     ]
 
 
+def answers_in_words(spec: Spec, students: int) -> list[str]:
+    """Each question that the class can answer, and how well."""
+    told = []
+    for question in answered(spec, students):
+        value = max(question.forecast(spec, students), 0.01)
+        mistakes = counted(round(100 * value), "mistake")
+        how_well = question.how_well.format(value=value, mistakes=mistakes)
+        told.append(f"{question.text} ({how_well})")
+    return told
+
+
+def not_to_expect(spec: Spec, students: int) -> str:
+    can = answered(spec, students)
+    cannot = [question.text for question in foreseeable(spec) if question not in can]
+    return f"Do not expect to tell {listed(cannot, 'or')}." if cannot else ""
+
+
 def what_it_can_tell(spec: Spec, students: int) -> str:
     """What the class will and will not be able to tell, if it varies as the made-up learner does.
 
@@ -97,19 +114,11 @@ def what_it_can_tell(spec: Spec, students: int) -> str:
     >>> what_it_can_tell(study_design(preset="paper"), 12)
     'With 12 students, this design cannot answer anything: its results would be mostly chance.'
     """
-    can = answered(spec, students)
+    can = answers_in_words(spec, students)
     if not can:
         return (
             f"With {counted(students, 'student')}, this design cannot answer anything: "
             "its results would be mostly chance."
         )
-    told = []
-    for question in can:
-        value = max(question.forecast(spec, students), 0.01)
-        mistakes = counted(round(100 * value), "mistake")
-        how_well = question.how_well.format(value=value, mistakes=mistakes)
-        told.append(f"{question.text} ({how_well})")
-    sentence = f"With {counted(students, 'student')} you can tell {listed(told)}."
-    if cannot := [question.text for question in foreseeable(spec) if question not in can]:
-        sentence += f" Do not expect to tell {listed(cannot, 'or')}."
-    return sentence
+    sentence = f"With {counted(students, 'student')} you can tell {listed(can)}."
+    return f"{sentence} {not_to_expect(spec, students)}".strip()

@@ -12,18 +12,19 @@ from questionnaire.studies.texts import default_consent, default_debrief
 
 
 def estimate(spec: Spec, asked: Asked | None = None) -> dict[str, object]:
-    from humanlab_core.planner.questions import answered, what_it_can_tell
+    from humanlab_core.planner.questions import answers_in_words, not_to_expect, what_it_can_tell
 
     name, shortfall, minutes = "Your design", "", stated_minutes(spec)
     if asked and asked.is_met_by(spec):
         name, shortfall = "Proposed design", asked.proposal.shortfall
     elif asked and minutes > asked.minutes:
         shortfall = f"This takes up to {minutes} min, and you have {asked.minutes}."
+    answers = answers_in_words(spec, spec.expected_students)
     return {
         "name": name,
         "shortfall": shortfall,
-        "can_tell": what_it_can_tell(spec, spec.expected_students),
-        "answers_anything": bool(answered(spec, spec.expected_students)),
+        "answers": answers,
+        "limits": (not_to_expect if answers else what_it_can_tell)(spec, spec.expected_students),
         "parts": parts_of(spec),
         "minutes": minutes,
         "consent": default_consent(spec),

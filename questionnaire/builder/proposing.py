@@ -103,7 +103,7 @@ class ProposingForm(StudyForm):
         self.sections["minutes"] = "estimate"
         self.order_fields(["title", *LABELS])
         self["expected_students"].label = LABELS["expected_students"]
-        self["expected_students"].help_text = "Your best guess. It is no limit."
+        self["expected_students"].help_text = "A guess, not a limit."
 
     def follow(self, typed: QueryDict) -> None:
         shown = typed.get("proposed_for")

@@ -101,7 +101,7 @@ def test_a_preset_ticks_and_unticks_its_boxes_on_the_design_tab(builder):
     unfold(page, "main")
     page.get_by_label("Class:").check()
     press(page, "Save")
-    expect(page.locator("#length")).to_contain_text("From the class preset")
+    expect(page.locator("#length")).to_contain_text("4 rules with 18 questions each")
     expect(page.locator("#fold-main")).not_to_have_attribute("open", "")
     spec = Study.objects.get().spec
     keys = {"slug": "mine", "title": "Mine", "seed": spec.seed, "expected_students": 300}

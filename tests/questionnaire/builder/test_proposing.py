@@ -20,8 +20,8 @@ def test_the_first_screen_asks_two_things_and_says_what_they_give(first):
     screen = first.html.split('<details id="more">')[0]
     assert "How many students?" in screen
     assert "How many minutes?" in screen
-    assert "With 45 students you can tell which rule is hardest" in screen
-    assert "Pilot" not in screen
+    assert "<li>which rule is hardest" in screen
+    assert "Do not expect" in screen
 
 
 @pytest.mark.parametrize(("students", "minutes"), [(20, 12), (45, 7), (14, 10), (300, 60)])
@@ -75,7 +75,7 @@ def test_a_number_that_cannot_be_read_gives_no_study_and_no_forecast(first, fiel
     page = first.send(title="Kept", **{field: typed}, open="")
     assert (list(page.errors), len(page.errors[field])) == ([field], 1)
     assert page.values["title"] == ["Kept"]
-    assert "you can tell" not in page.html
+    assert "can tell" not in page.html
     assert not Study.objects.exists()
 
 
