@@ -28,7 +28,7 @@ lint: .venv/has-test .venv/has-lint
 
 # Needs GNU gettext. A new language: make translations LANGUAGE_CODE=nl
 translations: .venv/has-humanlab
-	$(BIN)/humanlab makemessages $(if $(LANGUAGE_CODE),-l $(LANGUAGE_CODE),--all) --no-location --no-obsolete -i tests
+	$(BIN)/humanlab makemessages $(if $(LANGUAGE_CODE),-l $(LANGUAGE_CODE),--all) -e html,jinja,py --no-location --no-obsolete -i tests
 	$(BIN)/humanlab compilemessages -i .venv
 
 .venv/has-humanlab: pyproject.toml constraints.txt

@@ -84,10 +84,15 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ]
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {"environment": "questionnaire.steps.templating.environment"},
+    },
 ]
 
-# For the parts of the students' pages that repeat, and for results, in each process's own memory.
+# For the parts of the builder's pages that repeat, and for results, in each process's own memory.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

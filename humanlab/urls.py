@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path, re_path
@@ -14,10 +14,10 @@ from questionnaire.steps import views as steps_views
 from questionnaire.urls import STUDENT
 
 
-def results_of(student: Participant) -> Sequence[object]:
-    from analysis.own_result import tasks  # here, so that commands start without pandas
+def results_of(student: Participant) -> dict[str, Any]:
+    from analysis.own_result import page  # here, so that commands start without pandas
 
-    return tasks.results_of(student)
+    return page.result_context(student)
 
 
 WITH_RESULTS = {"results_of": results_of}

@@ -78,13 +78,20 @@ def marked_forms(monkeypatch):
     def forget_templates():
         for loader in engines["django"].engine.template_loaders:
             loader.reset()
+        jinja.cache.clear()
 
-    read = Loader.get_contents
+    def jinja_source(environment, name):
+        text, *whence = read_jinja(environment, name)
+        return marked(text, name), *whence
+
+    jinja = engines["jinja2"].env
+    read, read_jinja = Loader.get_contents, jinja.loader.get_source
+    monkeypatch.setattr(jinja.loader, "get_source", jinja_source)
     monkeypatch.setattr(
         Loader, "get_contents", lambda self, at: marked(read(self, at), at.template_name)
     )
     forget_templates()
-    names = {path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.html")}
+    names = {path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.*")}
     texts = (marked((TEMPLATES / name).read_text(), name) for name in names - NOT_PRESSED)
     yield set(re.findall(r'<form data-source="([^"]+)"', "".join(texts)))
     forget_templates()

@@ -76,7 +76,7 @@ def test_the_commands_run_as_written(transactional_db, tmp_path, monkeypatch):
 
 
 def test_the_first_class_names_only_buttons_that_exist():
-    pages = "".join(path.read_text() for path in ROOT.glob("templates/**/*.html"))
+    pages = "".join(path.read_text() for path in ROOT.glob("templates/**/*.*"))
     text = " ".join((ROOT / "docs" / "first-class.md").read_text().split())
     names = set(re.findall(r"\*\*(.+?)\*\*", text))
     assert len(names) > 10
@@ -108,6 +108,6 @@ def test_every_path_on_the_architecture_page_exists_and_no_folder_is_missing():
         folders = {path.parent.name for path in ROOT.glob(f"{package}/*/__init__.py")}
         assert folders - listed <= {"migrations", "templatetags"}
         named |= {f"{package}/{name}" for name in listed}
-    real = {name for name in named if "mood" not in name and name != "student/step.html"}
+    real = {name for name in named if "mood" not in name and not name.startswith("student/step.")}
     assert len(real) > 30
     assert [name for name in real if not (ROOT / name).exists()] == []

@@ -9,6 +9,8 @@ import polib
 import pytest
 from django.test import Client
 from django.utils import translation
+from jinja2 import Environment
+from jinja2.ext import extract_from_ast
 
 from analysis.simulated import simulate
 from analysis.slides.deck import deck_of
@@ -66,12 +68,20 @@ def test_every_message_in_the_code_is_in_every_translation(tmp_path):
     for folder in ("analysis", "humanlab", "humanlab_core", "questionnaire", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "locale").mkdir()
-    extract = [sys.executable, "-m", "django", "makemessages", "-l", "it"]
+    extract = [sys.executable, "-m", "django", "makemessages", "-l", "it", "-e", "html,jinja,py"]
     subprocess.run(extract, cwd=tmp_path, check=True, env={"PATH": os.environ["PATH"]})
     found = set(messages(polib.pofile(catalogue(tmp_path, "it"))))
     for language in TRANSLATED:
         kept = set(messages(polib.pofile(catalogue(ROOT, language))))
         assert found == kept, f"Run `make translations`: {language} is out of date."
+
+
+def test_makemessages_finds_every_message_of_a_jinja_page():
+    """It misses one that is not at the start of its `{{ }}`."""
+    pages = (Environment().parse(path.read_text()) for path in ROOT.glob("templates/**/*.jinja"))
+    used = {message for page in pages for _, _, message in extract_from_ast(page) if message}
+    assert len(used) > 100
+    assert used - set(messages(polib.pofile(catalogue(ROOT, "it")))) == set()
 
 
 @every_translation

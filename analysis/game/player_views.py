@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from analysis.game import play
 from analysis.game.display import marked
@@ -14,6 +15,7 @@ from analysis.game.play import Phase
 from analysis.models import Game, Player
 from questionnaire.codes import tidy_code
 from questionnaire.steps.student_pages import see_other, student_view, unknown_link
+from questionnaire.steps.templating import render_in
 
 TOKEN = "[0-9a-f]{32}"
 COOKIE, COOKIE_SECONDS = "player", 24 * 3600
@@ -110,11 +112,13 @@ def score_page(player: Player) -> HttpResponse:
     guess, hidden = player.first_guess, game.first_bits
     if player.second_guess:
         guess, hidden = player.second_guess, game.second_bits
-    shown = {"hidden": hidden, "guess": marked(guess, hidden), "score": play.score(guess, hidden)}
+    with translation.override(game.language):  # the projector shows the same two rows
+        rows = {"game": game, "hidden": hidden, "guess": marked(guess, hidden)}
+        sequences = render_to_string("game/_sequences.html", rows | {"label": _("Your guess")})
+    shown = {"sequences": sequences, "score": play.score(guess, hidden)}
     return game_page("score", game, address=address, player=player, **shown)
 
 
 def game_page(name: str, game: Game, **context: Any) -> HttpResponse:
-    frame = {"step": name, "game": game, "language": game.language}
-    with translation.override(game.language):
-        return HttpResponse(render_to_string(f"game/phone/{name}.html", frame | context))
+    frame = {"step": name, "game": game, "spec": None}
+    return HttpResponse(render_in(game.language, f"game/phone/{name}.jinja", frame | context))

@@ -70,7 +70,7 @@ def run(options: Namespace) -> None:
     from humanlab.wsgi import application
 
     resolve("/")  # imports the views once, for all the workers
-    import_module("analysis.own_result.tasks")  # and the statistics, which a reveal needs at once
+    import_module("analysis.own_result.page")  # and the statistics, which a reveal needs at once
     with one_at_a_time():
         demo = demo_notes(site) if options.demo else []
         notes = [

@@ -1,6 +1,6 @@
 """The kinds of step, a module for each. `kind.Kind` says what such a module declares.
 
-The kind called NAME is `KIND` in NAME.py here, and its page is templates/student/NAME.html.
+The kind called NAME is `KIND` in NAME.py here, and its page is templates/student/NAME.jinja.
 `design.timeline` says where it comes in the questionnaire.
 """
 

@@ -22,7 +22,7 @@ class Describe(Kind):
         return SECONDS_TO_DESCRIBE
 
     def page(self, scene: Scene, reading: Reading) -> Context:
-        return {"levels": CONFIDENCE_LEVELS, "limit": str(MAX_DESCRIPTION_LENGTH)}
+        return {"levels": CONFIDENCE_LEVELS, "limit": MAX_DESCRIPTION_LENGTH}
 
     def read(self, scene: Scene, typed: Form) -> Reading:
         text = as_stored(typed.get("description", ""))

@@ -76,7 +76,7 @@ class Questions(Kind):
                     "keypad": question.low is not None and question.low >= 0,
                 }
             )
-        return {"rows": rows, "limit": str(MAX_ANSWER_LENGTH)}
+        return {"rows": rows, "limit": MAX_ANSWER_LENGTH}
 
     def read(self, scene: Scene, typed: Form) -> Reading:
         answers, errors = {}, []

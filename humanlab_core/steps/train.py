@@ -59,7 +59,7 @@ class Train(Kind):
         context["feedback"] = {
             "group": block.positive_name if label == 1 else block.negative_name,
             "was_right": scene.guess == label,
-            "seconds": str(FEEDBACK_SECONDS),
+            "seconds": FEEDBACK_SECONDS,
         }
         if self.carries_next_turn(scene):
             context["next"] = as_asked(scene, scene.turn + 1)
@@ -86,11 +86,11 @@ def as_asked(scene: Scene, turn: int) -> Context:
     """All that a page may know of a trial before the guess is stored."""
     trial, count = trial_at(scene.block, turn), len(scene.block.examples["items"])
     return {
-        "turn": str(turn),
+        "turn": turn,
         "item": scene.shown([trial.item])[0],
-        "round": str(trial.round),
-        "place": str((trial.number - 1) % count + 1),
-        "count": str(count),
+        "round": trial.round,
+        "place": (trial.number - 1) % count + 1,
+        "count": count,
     }
 
 

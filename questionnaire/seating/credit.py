@@ -41,7 +41,7 @@ def give_number(student: Participant, typed: str) -> bool:
 
 
 def form_for(student: Participant, typed: Form) -> dict[str, Any] | None:
-    """What student/_credit.html shows. A number that is still in `typed` was refused."""
+    """What student/_credit.jinja shows. A number that is still in `typed` was refused."""
     if not is_asked(student):
         return None
     saved = student.student_number

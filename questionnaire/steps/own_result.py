@@ -4,7 +4,7 @@ Working the result out is analysis, which this app may not import. So `humanlab/
 two views that show it a function, `results_of`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -18,7 +18,7 @@ from questionnaire.steps import progress
 from questionnaire.steps.student_pages import page, see_other, student_view
 from questionnaire.studies.texts import debrief_text
 
-ResultsOf = Callable[[Participant], Sequence[object]]
+ResultsOf = Callable[[Participant], dict[str, Any]]
 
 
 def on_the_last_page(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
@@ -36,9 +36,9 @@ def while_answering(participant: Participant) -> dict[str, Any]:
 def results(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
     study = participant.study
     with translation.override(study.spec.language):
-        tasks = results_of(participant)
+        own = results_of(participant)
     debrief = debrief_text(participant.design, study.revealed)
-    return {"results": tasks, "revealed": study.revealed, "debrief": debrief}
+    return own | {"revealed": study.revealed, "debrief": debrief}
 
 
 @student_view

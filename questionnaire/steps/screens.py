@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.conf import settings
-from django.template.loader import render_to_string
 from django.utils import translation
 
 from humanlab_core.design.screen_reader import is_for_screen_reader
@@ -15,15 +13,8 @@ from humanlab_core.steps.kind import Context, Reading, Scene, as_shown
 from humanlab_core.steps.sequence import Step, steps
 from humanlab_core.steps.study import grouped_examples
 from questionnaire.models import Block
+from questionnaire.steps.templating import PICTURE_FOLDER, render_in
 from questionnaire.studies.texts import debrief_text
-
-# A name that is missing from the context costs a template far more than one that is empty.
-UNSET = dict.fromkeys(
-    [
-        *("address", "code", "part", "errors", "preview", "printed", "changed"),
-        *("late", "result_link", "not_saved", "main_only"),
-    ]
-)
 
 
 @dataclass(frozen=True)
@@ -48,16 +39,14 @@ class Screen:
     def scene(self) -> Scene:
         spec = self.spec.in_condition(self.condition)
         plan = self.block.plan if self.block else None
-        return Scene(spec, plan, picture_address(""), self.turn, self.guess)
+        return Scene(spec, plan, PICTURE_FOLDER, self.turn, self.guess)
 
 
 def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
-    """`templates/student/NAME.html`, in the study's language."""
+    """`templates/student/NAME.jinja`, in the study's language."""
     language = spec.language if spec else translation.get_language()
-    known = {"step": name, "spec": spec, "language": language}
-    context = UNSET | known | {"screen_reader": spec and is_for_screen_reader(spec)} | context
-    with translation.override(language):
-        return render_to_string(f"student/{name}.html", context)
+    known = {"step": name, "spec": spec, "screen_reader": spec and is_for_screen_reader(spec)}
+    return render_in(language, f"student/{name}.jinja", known | context)
 
 
 def render_screen(screen: Screen, context: Context) -> str:
@@ -66,9 +55,9 @@ def render_screen(screen: Screen, context: Context) -> str:
     timeline = steps(spec, screen.seat_side)
     step, is_last = timeline[index], index == len(timeline) - 1
     shared: Context = {
-        "index": str(index),
-        "last_index": str(len(timeline) - 1),
-        "part": None if step.block is None else str(step.block + 1),
+        "index": index,
+        "last_index": len(timeline) - 1,
+        "part": None if step.block is None else step.block + 1,
         "parts": len(slots(spec, screen.seat_side)),
         "starts_clock": not is_last and timeline[index + 1].on_the_clock,
         "typed": reading.typed,
@@ -77,9 +66,8 @@ def render_screen(screen: Screen, context: Context) -> str:
     if plan:
         shared |= {"names": list(plan.labels_by_name), "pictures": plan.display == "picture"}
     if step.on_the_clock:
-        left = screen.seconds_left
-        shared["milliseconds_left"] = str(math.ceil(left * 1000))
-        shared["seconds_left"] = str(math.ceil(left))
+        shared["milliseconds_left"] = math.ceil(screen.seconds_left * 1000)
+        shared["seconds_left"] = math.ceil(screen.seconds_left)
     if is_last:
         shared |= {"debrief": debrief_text(screen.spec), "retention_days": spec.retention_days}
         shared["credit"] = spec.recruiter == "course"  # a blank form, unless `context` has theirs
@@ -88,12 +76,12 @@ def render_screen(screen: Screen, context: Context) -> str:
 
 
 def picture_address(item: str) -> str:
-    return f"{settings.STATIC_URL}pictures/{item}"
+    return PICTURE_FOLDER + item
 
 
 def shown(display: str, items: list[str]) -> list[str]:
-    return as_shown(display, items, picture_address(""))
+    return as_shown(display, items, PICTURE_FOLDER)
 
 
 def example_groups(block: Block) -> list[tuple[str, list[str]]]:
-    return grouped_examples(block.plan, picture_address(""))
+    return grouped_examples(block.plan, PICTURE_FOLDER)

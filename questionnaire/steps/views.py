@@ -154,7 +154,7 @@ def show(
 ) -> HttpResponse:
     participant, spec = position.participant, position.spec
     context |= personal(participant)
-    context |= {"wrong_tries": str(participant.wrong_tries), "main_only": sent_by_script(request)}
+    context |= {"wrong_tries": participant.wrong_tries, "main_only": sent_by_script(request)}
     if not position.on_last_page:
         context |= own_result.while_answering(participant)
     guess = position.guess

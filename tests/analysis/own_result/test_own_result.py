@@ -4,6 +4,7 @@ from html import unescape
 import numpy as np
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from analysis.own_result import class_scores
 from humanlab_core.design.rule_wording import ENGLISH
@@ -22,6 +23,11 @@ from tests.support.students import Student
 
 BY = "test"
 MARKS = re.compile(r'data-result="(\w+)" data-right="(\d+)" data-asked="(\d+)"')
+
+
+@pytest.fixture(autouse=True)
+def checked_at_each_request(monkeypatch):
+    monkeypatch.setattr(class_scores, "CHECK_SECONDS", 1e-6)
 
 
 def page_of(student):
@@ -197,6 +203,18 @@ def test_the_class_is_read_once_however_many_phones_ask(make_study, monkeypatch)
     page_of(students[0])
     monkeypatch.setattr(class_scores, "answers_of", None)  # a second reading would fail
     assert all(shown(page_of(student)) for student in students)
+
+
+def test_phones_follow_a_withdrawal_within_a_second(make_study, monkeypatch, time_machine):
+    monkeypatch.undo()
+    study = make_study(rademacher=[])
+    students = [sit(study, seed) for seed in range(6)]
+    revealing.reveal(study, by=BY)
+    time_machine.move_to(timezone.now(), tick=False)
+    assert "The class" in page_of(students[0])
+    withdrawal.withdraw(study, [student.pk for student in students[4:]], by=BY)
+    time_machine.shift(1)
+    assert "The class" not in page_of(students[0])
 
 
 def test_phones_follow_exclusions_whose_count_and_sum_of_ids_are_the_same(make_study):

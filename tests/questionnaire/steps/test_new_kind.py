@@ -39,7 +39,7 @@ class Mood(Kind):
 
 KIND = Mood()
 """
-TEMPLATE = """{% extends "student/step.html" %}
+TEMPLATE = """{% extends "student/step.jinja" %}
 {% block lead %}<h1>How do you feel?</h1>{% endblock %}
 {% block fields %}{% for mood in moods %}
 <label><input type="radio" name="mood" value="{{ mood }}">{{ mood }}</label>
@@ -59,9 +59,9 @@ def add_mood(request, tmp_path, monkeypatch, settings):
         humanlab_core.steps, "__path__", [*humanlab_core.steps.__path__, str(tmp_path)]
     )
     (tmp_path / "student").mkdir()
-    (tmp_path / "student" / "mood.html").write_text(TEMPLATE)
+    (tmp_path / "student" / "mood.jinja").write_text(TEMPLATE)
     templates = deepcopy(settings.TEMPLATES)
-    templates[0]["DIRS"] = [*templates[0]["DIRS"], tmp_path]
+    templates[1]["DIRS"] = [*templates[1]["DIRS"], tmp_path]
     settings.TEMPLATES = templates
     usual = getattr(timeline, request.param)
     yield lambda: monkeypatch.setattr(timeline, request.param, lambda *of: ("mood", *usual(*of)))
