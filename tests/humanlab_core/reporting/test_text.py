@@ -46,7 +46,7 @@ def test_importing_the_package_loads_no_numerics():
 
 
 def test_the_manuals_table_is_read(tmp_path, monkeypatch):
-    manual = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
     monkeypatch.chdir(tmp_path)
     Path("trials.csv").write_text(blocks["csv"])
