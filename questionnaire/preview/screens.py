@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from humanlab_core.design.blocks import plan_block
 from humanlab_core.design.draws import samples_of_draw
+from humanlab_core.design.screen_reader import for_screen_reader, spoken_materials
 from humanlab_core.design.timeline import BOTH_SIDES, slots
 from humanlab_core.steps.sequence import steps
 from questionnaire.models import Block, Study
@@ -14,15 +15,20 @@ NO_REAL_DRAW = 0  # real draws count from 1, so even the study's own seed would 
 
 
 def preview_screens(
-    study: Study, side: str, n: int, seed: int = 0, condition: str = ""
+    study: Study, side: str, n: int, seed: int = 0, condition: str = "", screen_reader: bool = False
 ) -> list[Screen]:
     """Every step after consent. The two sides of one `seed` and `n` make a pair.
 
     In the pilot design one student sits both sides, whichever `side` is asked for. `condition`
-    defaults to the first.
+    defaults to the first. A sitting by `screen_reader` has one side, size and condition.
     """
-    condition = condition or study.spec.condition_names[0]
-    spec, materials = replace(study.spec.in_condition(condition), seed=seed), materials_of(study)
+    design, materials = study.spec, materials_of(study)
+    if screen_reader:
+        design = for_screen_reader(design)
+        side, n, condition = "full", design.sizes[0], ""
+        materials = spoken_materials(design, materials)
+    condition = condition or design.condition_names[0]
+    spec = replace(design.in_condition(condition), seed=seed)
     seat_side = BOTH_SIDES if spec.one_student_a_draw else side
     samples = samples_of_draw(spec, materials, NO_REAL_DRAW, n)
     plans = (
@@ -41,7 +47,7 @@ def preview_screens(
     blocks = {plan.position: Block(**vars(plan)) for plan in plans}
     return [
         Screen(
-            study.spec,
+            design,
             seat_side,
             index,
             None if step.block is None else blocks[step.block],

@@ -31,6 +31,7 @@ from questionnaire.studies.stored_materials import materials_of
 class PreviewForm(forms.Form):
     side = forms.ChoiceField(choices=[(side, side.title()) for side in SIDES])
     n = inputs.Whole("Sample size, n")
+    screen_reader = forms.BooleanField(required=False)  # chosen on the consent page, as students do
 
     def __init__(self, request: StaffRequest, study: Study) -> None:
         self.study = study
@@ -54,8 +55,9 @@ class PreviewForm(forms.Form):
     def screens(self) -> list[Screen]:
         return preview_screens(self.study, **self.cleaned_data)
 
-    def address(self, route: str, *args: int) -> str:
-        return f"{reverse(route, args=[self.study.slug, *args])}?{urlencode(self.cleaned_data)}"
+    def address(self, route: str, *args: int, **changes: bool) -> str:
+        query = {key: value for key, value in (self.cleaned_data | changes).items() if value}
+        return f"{reverse(route, args=[self.study.slug, *args])}?{urlencode(query)}"
 
 
 @study_view()
@@ -111,7 +113,7 @@ def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
     form = PreviewForm(request, study)
     if not form.is_valid():
         raise Http404
-    screens, way_out = form.screens(), form.address("preview")
+    screens, way_out = form.screens(), form.address("preview", screen_reader=False)
     if page > len(screens):
         return redirect(way_out)
     next_page = form.address("preview_step", page + 1)
@@ -124,6 +126,9 @@ def step(request: StaffRequest, study: Study, page: int) -> HttpResponse:
             return redirect(next_page)
         screens[page - 1] = follows
     if page == 0:
+        spoken = form.cleaned_data["screen_reader"]
+        context["screen_reader"] = spoken
+        context["other_sitting"] = form.address("preview_step", 0, screen_reader=not spoken)
         context["consent"] = study.consent
         context["about_carrier"] = consent_paragraph(settings.SHARE, study.spec.language)
         return HttpResponse(render_student_page("consent", study.spec, context))

@@ -17,6 +17,7 @@ from django.utils.crypto import salted_hmac
 
 from humanlab_core.design.timeline import seats_of_a_draw
 from humanlab_core.steps.sequence import Step, steps
+from humanlab_core.steps.train import trial_at
 from questionnaire.models import Participant, Seat, Study
 from questionnaire.seating import allocation, screen_reader, silence
 from questionnaire.seating.heartbeat import Pause
@@ -76,6 +77,7 @@ class SilentSeat(NamedTuple):
     seat_id: int
     name: str
     step: Step
+    round: int | None  # of training with feedback
     minutes: int
     on_offer: bool  # silent for so long that a newcomer gets it
     stamp: str
@@ -227,12 +229,20 @@ def silent_seats(
                 holder.step,
                 holder.silent_since <= now,
             ),
+            round=training_round(holder, timeline_of[holder.seat.condition, holder.seat.side]),
             minutes=max(0, (now - holder.silent_since) // timedelta(minutes=1)),
             on_offer=holder.on_offer,
             stamp=stamp_of(holder),
         )
         for holder in listed[:MOST_LISTED]
     ]
+
+
+def training_round(holder: Participant, timeline: Sequence[Step]) -> int | None:
+    step = timeline[holder.step]
+    if step.kind != "train":
+        return None
+    return trial_at(holder.blocks.get(position=step.block).plan, holder.turn).round
 
 
 def seat_name(study: Study, seat: Seat) -> str:

@@ -1,3 +1,6 @@
+import re
+from html import unescape
+
 import pytest
 
 from humanlab_core.design.draws import samples_of_draw
@@ -35,3 +38,20 @@ def test_even_the_studys_own_seed_shows_no_real_draw(make_study):
     for number in range(1, 50):
         real = samples_of_draw(study.spec, materials_of(study), number, 5)[0]
         assert real["examples"]["items"][:4] != shown
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"conditions": [{"name": "a"}, {"name": "b", "study_seconds": 20}]}]
+)
+def test_the_consent_page_leads_to_the_sitting_by_screen_reader(make_study, sign_in, client, keys):
+    study = make_study(**keys)
+    sign_in(study)
+    consent = client.get("/studies/small/preview/?start=", follow=True).text
+    address, pages = unescape(re.search('id="other-sitting" href="(.*?)"', consent)[1]), []
+    while "screen_reader" in address:
+        pages.append(client.get(address, follow=True).text)
+        address = client.post(address)["Location"]
+    assert "Take the usual sitting instead" in pages[0]
+    assert any('data-step="classify"' in page for page in pages)
+    assert not any("/pictures/" in page or "data-milliseconds" in page for page in pages)
+    assert not Participant.objects.exists()

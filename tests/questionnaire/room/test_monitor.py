@@ -107,3 +107,13 @@ def test_a_stale_list_unseats_neither_a_newcomer_nor_one_who_came_back(make_stud
     assert seat(study, after(5)).seat == gone.seat
     assert not release_if_unchanged(gone.seat, first.stamp)
     assert study.participants.filter(holds_seat=True).count() == 2
+
+
+def test_a_seat_in_training_shows_its_round(make_study, sign_in, client):
+    study = make_study(training="feedback", rounds=3)
+    sign_in(study)
+    student = move(seat(study), "train")
+    turns_a_round = 2 * len(student.blocks.get().examples["items"])
+    for turn, in_round in (0, 1), (turns_a_round - 1, 1), (turns_a_round, 2):
+        study.participants.update(turn=turn)
+        assert f"training, round {in_round}" in client.get("/studies/small/room/?seats=all").text
