@@ -49,7 +49,7 @@ def test_a_saved_comparison_follows_renaming_and_withdrawal(client, classes):
     withdraw(new, [new.participants.first().pk], by="test")
     page = client.get(address)
     assert list(students(page).items()) == [("new", 3), ("older", 4)]
-    assert "<h1>&lt;b&gt;Two years&lt;/b&gt;</h1>" in page.text
+    assert "&lt;b&gt;Two years&lt;/b&gt;</span></h1>" in page.text
 
 
 @pytest.mark.parametrize("how", ["leaving the team", "deletion"])
