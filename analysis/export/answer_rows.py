@@ -51,25 +51,37 @@ def trials(student: Student) -> Iterator[Row]:
 
 
 def examples(student: Student) -> Iterator[Row]:
+    participant, simulated = student.participant, student.simulated
     for block in filter(examples_were_shown, student.blocks):
-        where = (student.participant, block["position"] + 1, block["task"])
+        number, task = block["position"] + 1, block["task"]
         shown = zip(block["examples"]["items"], block["examples"]["labels"], strict=True)
         # In training they come singly, and a student may stop before the last.
         unseen = block["rounds"][0][len(block["guesses"]) :] if block["rounds"] else ()
         for place, (item, label) in enumerate(shown):
             if place not in unseen:
-                yield *where, place + 1, item, label, student.simulated
+                yield participant, number, task, place + 1, item, label, simulated
 
 
 def filler(student: Student) -> Iterator[Row]:
+    participant, simulated = student.participant, student.simulated
     for block in student.blocks:
         if block["sum_answers"] is None:
             continue
-        where = (student.participant, block["position"] + 1)
+        number = block["position"] + 1
         answered = zip(block["sums"], block["sum_answers"], strict=True)
-        for position, ((left, right), answer) in enumerate(answered, start=1):
-            asked = (left, "add" if right >= 0 else "subtract", abs(right))
-            yield *where, position, *asked, answer, answer == left + right, student.simulated
+        for place, ((left, right), answer) in enumerate(answered, start=1):
+            operation, correct = "add" if right >= 0 else "subtract", answer == left + right
+            yield (
+                participant,
+                number,
+                place,
+                left,
+                operation,
+                abs(right),
+                answer,
+                correct,
+                simulated,
+            )
 
 
 def blocks(student: Student) -> Iterator[Row]:

@@ -17,6 +17,7 @@ from analysis.export import design_rows
 from analysis.export.codebook import (
     CODEBOOK,
     COLUMNS,
+    Cell,
     ExportTable,
     Row,
     codebook_rows,
@@ -26,6 +27,7 @@ from analysis.export.pictures import picture_files, picture_names
 from humanlab_core.readers.formulas import GUARDED_TABLES, never_a_formula
 
 PIECE_BYTES = 1 << 18
+FLAGS: dict[Cell, Cell] = {True: "true", False: "false", None: None}
 # Psych-DS has these folders for scripts and for stimuli.
 SCRIPTS = {
     "analysis/analyse.R": "the estimates in R, and mixed logistic models with lme4",
@@ -41,22 +43,27 @@ class Spool:
     def __init__(self, table: ExportTable, file: IO[bytes]) -> None:
         self.file, self.rows = file, 0
         self.has_own_words = table.name in GUARDED_TABLES
+        self.types = [COLUMNS[name].type if name in COLUMNS else "string" for name in table.columns]
         self.file.write(",".join(table.columns).encode() + b"\r\n")
 
     def add(self, rows: Iterable[Row]) -> None:
-        if self.has_own_words:
-            rows = (
-                tuple(never_a_formula(c) if isinstance(c, str) else c for c in row) for row in rows
-            )
-        cells = [["true" if c is True else "false" if c is False else c for c in r] for r in rows]
+        rows = list(rows)
+        columns = map(self.spelt, self.types, zip(*rows, strict=True))
         text = io.StringIO()
         # Quoted always, so that no reader takes a student's "007" or ";" for anything but text.
         writer = csv.writer(
             text, quoting=csv.QUOTE_NONNUMERIC if self.has_own_words else csv.QUOTE_MINIMAL
         )
-        writer.writerows(cells)
+        writer.writerows(zip(*columns, strict=True))
         self.file.write(text.getvalue().encode())
-        self.rows += len(cells)
+        self.rows += len(rows)
+
+    def spelt(self, kind: str, cells: Iterable[Cell]) -> Iterable[Cell]:
+        if kind == "boolean":
+            return map(FLAGS.__getitem__, cells)
+        if self.has_own_words:
+            return (never_a_formula(cell) if isinstance(cell, str) else cell for cell in cells)
+        return cells
 
 
 def write_zip(dataset: Dataset, out: IO[bytes]) -> None:

@@ -6,10 +6,11 @@ from random import SystemRandom
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import JSONField
 
 from analysis.export.declarations import exportable
 from analysis.export.options import Options
-from analysis.queries import INCLUDED, attempts, trial_columns
+from analysis.queries import INCLUDED, attempts, trial_columns, with_json
 from humanlab_core.design.draws import kinds_by_task
 from humanlab_core.steps.sequence import steps
 from humanlab_core.stimuli.domains import Kinds
@@ -101,22 +102,25 @@ def people_by_id(ids: list[int], questions: bool) -> dict[int, Fields]:
 
 
 def kinds_by_draw(study: Study, draws: set[int]) -> dict[int, dict[str, list[str]]]:
-    if study.spec.shuffle_features:
-        stored = study.draws.filter(pk__in=draws).values_list("pk", "samples")
-        return {draw: kinds_by_task(samples) for draw, samples in stored}
     rules = {name: task.rule for name, task in study.spec.used_tasks.items()}
     fixed = {name: list(rule.kinds) for name, rule in rules.items() if isinstance(rule, Kinds)}
-    return dict.fromkeys(draws, fixed)
+    if not (fixed and study.spec.shuffle_features):
+        return dict.fromkeys(draws, fixed)
+    stored = study.draws.filter(pk__in=draws).values_list("pk", "samples")
+    return {draw: kinds_by_task(samples) for draw, samples in stored}
 
 
 def blocks_by_id(ids: list[int], descriptions: bool) -> dict[int, list[Fields]]:
     blocks = Block.objects.filter(participant__in=ids).order_by("participant", "position")
     fields = set(exportable("Block", on_request=descriptions)) - READ_AS_TRIALS
+    lists = [name for name in fields if isinstance(Block._meta.get_field(name), JSONField)]
+    plain = ["pk", "included", *fields.difference(lists)]
     guesses: dict[int, dict[int, Fields]] = defaultdict(dict)
     for guess in Guess.objects.filter(block__participant__in=ids).values(*exportable("Guess")):
         guesses[guess["block"]][guess["trial"]] = guess
     grouped = defaultdict(list)
-    for block in blocks.values("pk", *fields, included=INCLUDED):
+    for row in with_json(blocks.annotate(included=INCLUDED), plain, lists):
+        block = dict(zip(plain + lists, row, strict=True))
         block["guesses"] = guesses[block.pop("pk")]
         grouped[block["participant"]].append(block)
     return grouped
