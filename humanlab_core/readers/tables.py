@@ -130,7 +130,7 @@ def _table(name: str, sheet: Sheet, header: Header, title: str) -> Table:
     unwanted = _rows_like(cells, [""] * len(names))
     if not any(map(is_number, header_cells)):  # Joined files repeat their header.
         unwanted |= _rows_like(cells, [*header_cells, *[""] * len(names)][: len(names)])
-    cells = cells[~unwanted].apply(_without_unused_categories)
+    cells = cells[~unwanted].apply(_in_order_of_use)
     return Table(name, names, cells, notes, sheet.separator, sheet.code_page, title, header_row)
 
 
@@ -141,10 +141,10 @@ def _stripped(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return column.map(str.strip).astype("category")
 
 
-def _without_unused_categories(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Several times quicker than pandas' own method, which sorts every cell."""
-    counts = column.value_counts(sort=False).to_numpy()
-    return column.cat.set_categories(column.cat.categories[counts > 0])
+def _in_order_of_use(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """With only the categories that its cells hold, as they first appear."""
+    used = column.cat.categories[column.cat.codes.unique()]
+    return column.cat.set_categories(used)
 
 
 def _rows_like(cells: "pd.DataFrame", texts: list[str]) -> "pd.Series[bool]":

@@ -9,6 +9,7 @@ from humanlab_core.phrases import listed
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 WESTERN, CYRILLIC, CENTRAL_EUROPEAN = "Windows-1252", "Windows-1251", "Windows-1250"
+_ENOUGH_ASCII = 200_000  # bytes, to tell it from UTF-16. Other text is looked at whole.
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def open_text(
             data,
             include_encodings=[*UNICODE, *code_pages],
             no_match_encoding=code_pages[0],
-            max_bytes=len(data) + 1,
+            max_bytes=_ENOUGH_ASCII if data.isascii() else len(data) + 1,
         )
     except ValueError:
         raise InputError(

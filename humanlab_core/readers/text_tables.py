@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 MAX_CELLS = 100_000_000
 _SEPARATORS = "\t;|,"  # The rarer inside a cell, the earlier.
 _SAMPLE_LINES = 200
-_ROWS_AT_ONCE = 100_000
 _EXCEL_ROWS = 1_048_576  # Excel may save every one, though nearly all are empty.
 _SPARE_COLUMNS = 2  # for a row that is longer than those of the sample
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*"')
@@ -92,19 +91,7 @@ def _read(
                 f"{name} has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. "
                 "Copy the table alone into a new file."
             )
-        text.seek(0)
-        chunks = pd.read_csv(
-            text,
-            sep=separator,
-            quoting=quoting,
-            skipinitialspace=True,
-            names=range(width),
-            dtype=object,  # "category" would turn 007 into 7
-            chunksize=_ROWS_AT_ONCE,
-            na_filter=False,
-            skip_blank_lines=False,  # so that the index counts rows as a spreadsheet does
-        )
-        frame = _as_categories(chunks)
+        frame = _as_categories(text, separator, quoting, width)
     except (csv.Error, pd.errors.ParserError) as error:
         raise _first_fault(text, name, separator, quoting) from error
     frame.index += 1
@@ -112,16 +99,29 @@ def _read(
     return widths, frame
 
 
-def _as_categories(chunks: Iterable["pd.DataFrame"]) -> "pd.DataFrame":
-    """A chunk at a time, since a category takes a fraction of the memory that its text does."""
+def _as_categories(
+    text: io.TextIOWrapper, separator: str, quoting: Quoting, width: int
+) -> "pd.DataFrame":
+    """A category takes a fraction of the memory that its text does, and is quicker to read."""
     import pandas as pd
 
-    pieces = [
-        [pd.Categorical.from_codes(*pd.factorize(column)) for _, column in chunk.items()]
-        for chunk in chunks
-    ]
-    columns = (pd.api.types.union_categoricals(column) for column in zip(*pieces, strict=True))
-    return pd.DataFrame(dict(enumerate(columns)))
+    def read(as_objects: list[int]) -> pd.DataFrame:
+        text.seek(0)
+        return pd.read_csv(
+            text,
+            sep=separator,
+            quoting=quoting,
+            skipinitialspace=True,
+            names=range(width),
+            dtype={place: object if place in as_objects else "category" for place in range(width)},
+            na_filter=False,
+            skip_blank_lines=False,  # so that the index counts rows as a spreadsheet does
+        )
+
+    frame = read([])
+    # Where not even the heading is a word, pandas makes numbers, and would turn 007 into 7.
+    converted = [at for at in range(width) if not pd.api.types.is_string_dtype(frame[at])]
+    return read(converted).astype("category") if converted else frame
 
 
 def _first_fault(text: io.TextIOWrapper, name: str, separator: str, quoting: Quoting) -> InputError:
