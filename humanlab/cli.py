@@ -1,6 +1,8 @@
 """The `humanlab` program. A command's module is imported only when it runs, to start fast."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -48,6 +50,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def main() -> None:
+    # Looking for garbage would take a tenth of an export's time, and 0.1 s at every exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         # Windows would write a file or a pipe in a code page that lacks −, δ and much else.
         if isinstance(stream, io.TextIOWrapper):
