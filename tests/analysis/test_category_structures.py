@@ -104,7 +104,9 @@ def test_the_six_types_from_draws_to_export(make_study, sign_in, client, tmp_pat
         assert ("confounded" in text) == ("type I, triangles" in text) != shuffled
 
     sign_in(study)
-    dashboard = unescape(staff_pages(client, study)[""].text)
+    if shuffled:
+        staff_pages(client, study)
+    dashboard = unescape(client.get("/studies/small/").text)
     assert "<dd>I, IV, VI</dd>" in dashboard
     assert "<dd>I < IV < VI</dd>" in dashboard
     assert "Nosofsky" in dashboard

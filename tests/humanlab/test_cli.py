@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from humanlab import __version__
 from humanlab.cli import COMMANDS, main, run_command
+from tests.support.commands import command
 from tests.support.postgres import free_port
 from tests.support.site import ROOT, Site
 
@@ -40,14 +41,19 @@ def test_the_version(program):
         (["createstudy", "nosuch.toml"], "No such file"),
         (["export"], "--help"),
         (["restore", "."], "directory"),
-        (["purge", "--settings", "no.such"], "no settings module"),
     ],
 )
-def test_a_mistake_gets_a_line_or_two(program, arguments, cure):
-    result = program.run(*arguments, check=False)
+def test_a_mistake_gets_a_line_or_two(db, arguments, cure):
+    result = command(*arguments, check=False)
     assert (result.returncode != 0, result.stdout) == (True, "")
     assert cure in result.stderr
     assert len(result.stderr.splitlines()) <= 2
+
+
+def test_a_wrong_settings_module_gets_a_line(program):
+    result = program.run("purge", "--settings", "no.such", check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr == "humanlab: There is no settings module `no.such`.\n"
 
 
 def test_commands_with_no_database_leave_django_alone():
@@ -61,20 +67,31 @@ def test_the_migrations_match_the_models(db, capsys):
     assert "No changes" in capsys.readouterr().out
 
 
-def test_admin_prints_a_link_for_a_lost_password(program):
-    assert "/welcome/" in program.run("admin").stdout.splitlines()[-1]
+def test_admin_prints_a_link_for_a_lost_password(db):
+    assert "/welcome/" in command("admin").stdout.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "line", ["purge", "backup b.zip", "export s --out s.zip", "results s", "simulate s"]
+)
+def test_commands_that_read_data_need_a_database(db, monkeypatch, tmp_path, line):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("humanlab.database.has_tables", lambda: False)
+    result = command(*line.split(), check=False)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (1, "", [])
+    assert "There is no database" in result.stderr
 
 
 @pytest.mark.both_databases
-def test_commands_that_read_data_make_no_database(site):
-    for command in "purge", "backup b.zip", "export s --out s.zip", "results s", "simulate s":
-        result = site.run(*command.split(), check=False)
-        assert (result.returncode, result.stdout) == (1, "")
-        assert "There is no database" in result.stderr
-    assert not list(site.folder.rglob("*.sqlite3")) + list(site.folder.rglob("*.zip"))
+def test_a_refused_command_makes_no_database_and_migrate_does(site):
+    assert "There is no database" in site.run("purge", check=False).stderr
+    assert not list(site.folder.rglob("*.sqlite3"))
     assert "The database is up to date" in site.run("migrate", "--noinput").stdout
     assert "Nothing is past" in site.run("purge").stdout
-    assert "no folder" in site.run("backup", "no/such/file.zip", check=False).stderr
+
+
+def test_a_backup_needs_its_folder(db, tmp_path):
+    assert "no folder" in command("backup", tmp_path / "no/such.zip", check=False).stderr
 
 
 @pytest.mark.slow
@@ -109,10 +126,10 @@ def test_runserver_serves_pages_and_their_styles(program):
     program.run("migrate")
     address = f"127.0.0.1:{free_port()}"
     program.log = program.folder / "log"
-    command = program.command("runserver", address, "--noreload")
+    line = program.command("runserver", address, "--noreload")
     with (
         program.log.open("w") as log,
-        subprocess.Popen(command, env=program.environment, stdout=log, stderr=log) as server,
+        subprocess.Popen(line, env=program.environment, stdout=log, stderr=log) as server,
     ):
         try:
             program.wait_for(server, f"http://{address}/static/css/base.css")
@@ -126,9 +143,9 @@ def test_runserver_serves_pages_and_their_styles(program):
 )
 def test_an_old_sqlite_is_refused_at_the_start(program, start):
     old = "sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.34.1', (3, 34, 1)"
-    command = [sys.executable, "-c", f"import runpy, sqlite3; {old}; {start}", "serve", "--port=0"]
+    line = [sys.executable, "-c", f"import runpy, sqlite3; {old}; {start}", "serve", "--port=0"]
     result = subprocess.run(
-        command, env=program.environment, cwd=ROOT, capture_output=True, text=True, timeout=120
+        line, env=program.environment, cwd=ROOT, capture_output=True, text=True, timeout=120
     )
     assert (result.returncode, result.stdout) == (1, "")
     assert "SQLite 3.34.1, and humanlab needs 3.35" in result.stderr

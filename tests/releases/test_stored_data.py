@@ -15,6 +15,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.releases.tables import differences, read_tables
+from tests.support.commands import command
 from tests.support.site import Site
 
 pytestmark = pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def assert_same_results(printed, release):
             assert {name: now[name] for name in values} == pytest.approx(values, abs=1e-12)
 
 
-def test_its_database_opens_and_its_students_carry_on(release, tmp_path):
+def test_its_database_gives_the_same_results_and_export_and_serves_on(release, tmp_path):
     (tmp_path / "data").mkdir()
     database = shutil.copy(release / "humanlab.sqlite3", tmp_path / "data")
     with closing(sqlite3.connect(database)) as stored:
@@ -51,6 +52,8 @@ def test_its_database_opens_and_its_students_carry_on(release, tmp_path):
         ).fetchone()
     site = Site(tmp_path)
     assert_same_results(site.run("results", "release", "--json"), release)
+    site.run("export", "release", "--out", "now.zip")
+    assert differences(release / "export.zip", tmp_path / "now.zip") == []
     with site.serving() as base:
         assert b'<form id="step"' in urllib.request.urlopen(f"{base}/s/{token}").read()
         for name in json.loads(items):
@@ -58,20 +61,13 @@ def test_its_database_opens_and_its_students_carry_on(release, tmp_path):
 
 
 @pytest.mark.both_databases
-def test_its_backup_restores(release, site):
-    site.run("restore", release / "backup.zip")
-    assert_same_results(site.run("results", "release", "--json"), release)
+def test_its_backup_restores(release, transactional_db):
+    command("restore", release / "backup.zip")
+    assert_same_results(command("results", "release", "--json"), release)
 
 
-def test_its_export_is_analysed(release, tmp_path):
-    assert_same_results(Site(tmp_path).run("analyse", release / "export.zip", "--json"), release)
-
-
-def test_its_database_exports_the_same_tables(release, tmp_path):
-    (tmp_path / "data").mkdir()
-    shutil.copy(release / "humanlab.sqlite3", tmp_path / "data")
-    Site(tmp_path).run("export", "release", "--out", "now.zip")
-    assert differences(release / "export.zip", tmp_path / "now.zip") == []
+def test_its_export_is_analysed(release):
+    assert_same_results(command("analyse", release / "export.zip", "--json"), release)
 
 
 def test_the_comparison_sees_a_student_moved_to_another_draw(release, tmp_path):
@@ -84,5 +80,5 @@ def test_the_comparison_sees_a_student_moved_to_another_draw(release, tmp_path):
     assert differences(release / "export.zip", tmp_path / "new.zip")
 
 
-def test_its_study_file_makes_a_study(release, tmp_path):
-    assert "Opened release" in Site(tmp_path).run("createstudy", release / "study.toml").stdout
+def test_its_study_file_makes_a_study(release, db):
+    assert "Opened release" in command("createstudy", release / "study.toml").stdout

@@ -15,25 +15,33 @@ from questionnaire.seating.withdrawal import withdraw
 from questionnaire.studies import editing, revealing
 from tests.support.sitting import move, sit
 
-PAGES = (
-    *("", "?machine=nearest", "findings/", "attention/", "descriptions/"),
-    *("machines/latest/", "guarantees/", "conditions/", "slides/notes/"),
+# One page for each thing that a kept result may wait on: answers, sums and coding.
+SOME_PAGES = ("", "attention/", "descriptions/")
+OTHER_PAGES = (
+    *("?machine=nearest", "findings/", "machines/latest/"),
+    *("guarantees/", "conditions/", "slides/notes/"),
 )
 
 
-def pages(client):
-    texts = (client.get(f"/studies/small/{page}").text for page in PAGES)
+def read(client, pages):
+    texts = (client.get(f"/studies/small/{page}").text for page in pages)
     return [re.sub(r'csrfmiddlewaretoken" value="\w+"', "", text) for text in texts]
 
 
-def test_no_page_is_stale_after_any_change(make_study, sign_in, client, monkeypatch):
+@pytest.mark.parametrize(
+    "pages",
+    [SOME_PAGES, pytest.param(SOME_PAGES + OTHER_PAGES, marks=pytest.mark.slow)],
+    ids=["some", "all"],
+)
+def test_no_page_is_stale_after_any_change(make_study, sign_in, client, monkeypatch, pages):
     # The drawing stands in as its specification, which holds every number and takes no time.
     monkeypatch.setattr(
         "analysis.results.figure_pages.render",
         lambda chart, *_, **__: f' width="1"{chart}'.encode(),
     )
     conditions = [{"name": "long"}, {"name": "short", "study_seconds": 20}]
-    sign_in(study := make_study(rehearsal=True, recall=True, conditions=conditions))
+    keys = {"conditions": conditions} if "conditions/" in pages else {}
+    sign_in(study := make_study(rehearsal=True, recall=True, **keys))
     simulate(study, 10, STAND_IN)
     first, second = study.participants.order_by("pk").values_list("pk", flat=True)[:2]
     slow = sit(study, until="filler")
@@ -59,12 +67,12 @@ def test_no_page_is_stale_after_any_change(make_study, sign_in, client, monkeypa
         "late answers": lambda: move(slow, "done"),
         "closing": lambda: editing.set_state(study, "closed", by=COMMAND_LINE),
     }
-    before = pages(client)
+    before = read(client, pages)
     for name, change in changes.items():
         change()
-        shown = pages(client)
+        shown = read(client, pages)
         caches["results"].clear()
-        assert shown == pages(client) != before, name
+        assert shown == read(client, pages) != before, name
         before = shown
 
 

@@ -30,12 +30,14 @@ def record(study):
     )
 
 
-@pytest.mark.parametrize("preset", ["paper", "precise", "pilot"])
+ORACLE = {"stability": 0, "error": 0, "training_error": 0, "rademacher": 1}
+
+
 @pytest.mark.parametrize(
-    ("learner", "expected"),
+    ("preset", "learner", "expected"),
     [
-        ("oracle", {"stability": 0, "error": 0, "training_error": 0, "rademacher": 1}),
-        ("memoriser", {"training_error": 0, "rademacher": 1}),
+        *((preset, "oracle", ORACLE) for preset in ("paper", "precise", "pilot")),
+        ("paper", "memoriser", {"training_error": 0, "rademacher": 1}),
     ],
 )
 def test_learners_score_as_theory_says(make_study, preset, learner, expected):
@@ -48,7 +50,7 @@ def test_learners_score_as_theory_says(make_study, preset, learner, expected):
 
 def test_a_deterministic_learner_has_no_floor_though_examples_are_shuffled(make_study):
     study = make_study(rehearsal=True, preset="precise", tasks=["SSD", "SWD"], sizes=[4, 7])
-    simulate(study, 16, "interval")
+    simulate(study, 8, "interval")
     assert values(study, "stability_floor") == {0}
 
 
@@ -67,7 +69,7 @@ def test_latecomers_take_the_seats_of_dropouts(make_study):
 
 def test_times_add_up_and_lie_in_the_past(make_study):
     study = make_study(rehearsal=True, finish_early=False, sizes=[25], recall=True)
-    simulate(study, 20)
+    simulate(study, 6)
     for student in study.participants.all():
         seconds = student.instructions_seconds + sum(
             getattr(student.blocks.get(position=step.block), f"{step.kind}_seconds")

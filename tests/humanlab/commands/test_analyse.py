@@ -1,11 +1,9 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-MANAGE = Path(__file__).parents[3] / "manage.py"
+from tests.support.commands import command
+
 PILOT = """kind,task,n,draw,side,participant,probe,label,response,simulated
 stability,SSS,3,1,reduced,ann,1,1,1,true
 stability,SSS,3,1,full,ann,1,1,-1,true
@@ -13,11 +11,12 @@ stability,SSS,3,1,full,ann,1,1,-1,true
 
 
 @pytest.fixture
-def analyse(tmp_path):
+def analyse(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(text, *arguments):
         (tmp_path / "trials.csv").write_text(text)
-        command = [sys.executable, MANAGE, "analyse", "trials.csv", *arguments]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path)
+        return command("analyse", "trials.csv", *arguments, check=False)
 
     return run
 

@@ -1,15 +1,14 @@
 import errno
 import json
-import sys
 from argparse import ArgumentParser
 from zipfile import ZipFile
 
 import pytest
 
 from analysis.export import exporting
-from humanlab import cli
 from humanlab.commands import export
 from humanlab_core.errors import InputError
+from tests.support.commands import command
 from tests.support.sitting import sit
 
 
@@ -18,13 +17,9 @@ def run(out, *flags):
     export.run(parser.parse_args(["small", "--out", str(out), *flags]))
 
 
-def test_analyse_on_the_export_prints_what_results_prints(
-    transactional_db, tmp_path, monkeypatch, capsys
-):
+def test_analyse_on_the_export_prints_what_results_prints(transactional_db, tmp_path, monkeypatch):
     def printed(line):
-        monkeypatch.setattr(sys, "argv", ["humanlab", *line.split()])
-        cli.main()
-        return capsys.readouterr().out
+        return command(*line.split()).stdout
 
     monkeypatch.chdir(tmp_path)
     keys = 'slug = "a-b"\ntitle = "A"\nrehearsal = true\nsizes = [3]\nseed = 1'

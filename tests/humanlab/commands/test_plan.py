@@ -1,22 +1,15 @@
 import json
-import sys
 
 import pytest
 
-from humanlab import cli
+from tests.support.commands import command
 
 
 @pytest.fixture
-def plan(tmp_path, monkeypatch, capsys, quick_plans):
+def plan(tmp_path, monkeypatch, quick_plans):
     """Gives what was printed. Without the `db` fixture, any use of the database fails."""
     monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["humanlab", "plan", *arguments])
-        cli.main()
-        return capsys.readouterr().out
-
-    return run
+    return lambda *arguments: command("plan", *arguments).stdout
 
 
 def test_json_holds_widths_power_minutes_and_assumptions(plan):

@@ -1,17 +1,18 @@
-STUDY = 'slug="{}"\ntitle="T"\nrehearsal={}\ntasks=["SSS"]\nfinish_early=true'
+from tests.support.commands import command
+from tests.support.postgres import free_port
 
 
-def test_it_fills_a_rehearsal_both_ways_and_refuses_a_real_study(site):
-    site.create_study(STUDY.format("trial", "true"))
-    site.create_study(STUDY.format("real", "false"))
+def test_it_fills_a_rehearsal_both_ways_and_refuses_a_real_study(make_study, live_server):
+    make_study("trial", rehearsal=True)
+    make_study("real")
     arguments = "--students", 4, "--learner", "oracle"
-    assert "4 finished, 0 dropped out" in site.run("simulate", "trial", *arguments).stdout
-    with site.serving() as base:
-        served = site.run("simulate", "trial", *arguments, "--dropout", 1, "--url", base)
+    assert "4 finished, 0 dropped out" in command("simulate", "trial", *arguments).stdout
+    served = command("simulate", "trial", *arguments, "--dropout", 1, "--url", live_server.url)
     assert "0 finished, 4 dropped out" in served.stdout
 
-    refused = site.run("simulate", "real", *arguments, check=False)
+    refused = command("simulate", "real", *arguments, check=False)
     assert refused.returncode
     assert "rehearsal = true" in refused.stderr
-    stopped = site.run("simulate", "trial", *arguments, "--url", base, check=False)
+    nobody = f"http://127.0.0.1:{free_port()}"
+    stopped = command("simulate", "trial", *arguments, "--url", nobody, check=False)
     assert "did not answer" in stopped.stderr

@@ -1,16 +1,11 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 from humanlab_core.stimuli.words import LISTS
-
-MANAGE = Path(__file__).parents[3] / "manage.py"
+from tests.support.commands import command
 
 
 def words(*arguments):
-    command = [sys.executable, MANAGE, "words", *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+    return command("words", *arguments, check=False)
 
 
 def test_json_is_a_sorted_list_and_the_notes_go_to_stderr(tmp_path):
