@@ -16,15 +16,19 @@ from humanlab_core.design.timeline import before_the_blocks, seats_of_a_draw
 from questionnaire.models import ConsentText, Draw, Participant, Seat, Study, Tombstone
 from questionnaire.seating import heartbeat, screen_reader, silence, tombstones
 from questionnaire.seating.locks import lock_study, short_transaction
-from questionnaire.sql.rows import first_value
+from questionnaire.sql.rows import first_row, get_row
+from questionnaire.steps.lookup import locked_study
 from questionnaire.studies.stored_materials import materials_of
 
 FAR_MORE = 1.5  # this many times the expected students is far more than a class should need
 
 # A whole hall queues for the lock, so what each join runs under it is written out.
-FIRST_VACANT = "SELECT * FROM questionnaire_seat WHERE study_id = %s AND vacant ORDER BY id LIMIT 1"
-TAKE_SEAT = "UPDATE questionnaire_seat SET vacant = false WHERE id = %s RETURNING id"
-LAST_DRAW = "SELECT max(number) FROM questionnaire_draw WHERE study_id = %s"
+TAKE_FIRST_VACANT = """
+    UPDATE questionnaire_seat SET vacant = false WHERE id = (
+        SELECT id FROM questionnaire_seat WHERE study_id = %s AND vacant ORDER BY id LIMIT 1
+    ) RETURNING *
+"""
+LAST_DRAW = "SELECT coalesce(max(number), 0) FROM questionnaire_draw WHERE study_id = %s"
 ANYTHING_UNUSUAL = """
     SELECT 1 FROM questionnaire_participant WHERE token = %s
     UNION ALL SELECT 1 FROM questionnaire_participant WHERE study_id = %s AND recruiter_id = %s
@@ -69,9 +73,10 @@ def join(
         "text": consent_text,
         "mentions_reveal": study.consent.mentions_reveal,
     }
+    signs = signs_to_look_for(study, token, recruiter_id, now)
     with short_transaction():
-        study = lock_study(study.pk)
-        if needs_a_closer_look(study, token, recruiter_id, now):
+        study = locked_study(study.pk)
+        if first_row(ANYTHING_UNUSUAL, *signs):
             if known := already_joined(study, token, recruiter_id):
                 return known
             if recruiter_id and has_withdrawn(study, recruiter_id):
@@ -97,12 +102,14 @@ def join(
     return student
 
 
-def needs_a_closer_look(study: Study, token: str, recruiter_id: str | None, now: datetime) -> bool:
-    """False if this is surely a newcomer, and no seat can have been abandoned."""
+def signs_to_look_for(
+    study: Study, token: str, recruiter_id: str | None, now: datetime
+) -> tuple[str | int | None, ...]:
+    """For `ANYTHING_UNUSUAL`, which finds no row if this is a newcomer and no seat is abandoned."""
     barred_id = recruiter_id and tombstones.of_recruiter_id(study, recruiter_id)
+    erased_link = tombstones.of_erased_link(token)
     cutoff = connection.ops.adapt_datetimefield_value(silence.cutoffs(study, now).not_begun)
-    values = token, study.pk, recruiter_id, tombstones.of_erased_link(token), barred_id
-    return bool(first_value(ANYTHING_UNUSUAL, *values, study.pk, cutoff))
+    return token, study.pk, recruiter_id, erased_link, barred_id, study.pk, cutoff
 
 
 def already_joined(study: Study, token: str, recruiter_id: str | None) -> Participant | None:
@@ -120,27 +127,30 @@ def take_vacant_seat(
     study: Study, seen_draws: Collection[int], condition: str | None = None
 ) -> Seat:
     """The earliest one, in `condition` if that is given. Adds draws as needed. Needs the lock."""
-
-    def fits(seat: Seat) -> bool:
-        return seat.draw_id not in seen_draws and condition in (None, seat.condition)
-
-    seat = next(iter(Seat.objects.raw(FIRST_VACANT, [study.pk])), None)
-    if seat and not fits(seat):
-        seat = next(filter(fits, study.seats.filter(vacant=True).order_by("pk")), None)
-    while seat is None:
-        seat = next(filter(fits, add_draw(study)), None)
-    seat.vacant = False
-    first_value(TAKE_SEAT, seat.pk)
+    while not (seat := take_stored_seat(study, seen_draws, condition)):
+        add_draw(study)
     return seat
 
 
-def add_draw(study: Study) -> list[Seat]:
-    """Store the study's next draw. Gives its seats, in the order of filling."""
-    number = (first_value(LAST_DRAW, study.pk) or 0) + 1
+def take_stored_seat(
+    study: Study, seen_draws: Collection[int], condition: str | None
+) -> Seat | None:
+    if not (seen_draws or condition):
+        return next(iter(Seat.objects.raw(TAKE_FIRST_VACANT, [study.pk])), None)
+    seats = study.seats.filter(vacant=True).exclude(draw__in=seen_draws).order_by("pk")
+    if seat := (seats.filter(condition=condition) if condition else seats).first():
+        seat.vacant = False
+        seat.save(update_fields=["vacant"])
+    return seat
+
+
+def add_draw(study: Study) -> None:
+    """Store the study's next draw, with its seats in the order of filling."""
+    number = get_row(LAST_DRAW, study.pk)[0] + 1
     n, condition = size_of_draw(study.spec, number), condition_of_draw(study.spec, number)
     samples = samples_of_draw(study.spec, materials_of(study), number, n)
     draw = Draw.objects.create(study=study, number=number, n=n, samples=samples)
-    return Seat.objects.bulk_create(
+    Seat.objects.bulk_create(
         Seat(study=study, draw=draw, side=side, place=place, condition=condition)
         for side, place in seats_of_a_draw(study.spec)
     )

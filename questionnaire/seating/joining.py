@@ -13,11 +13,10 @@ from django.utils.crypto import salted_hmac
 
 from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
-from questionnaire.models import ConsentText, Participant, Study
+from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation, browser, recruiters, withdrawal
 from questionnaire.sharing import carriers, tunnel
-from questionnaire.sql.rows import get_raw
-from questionnaire.steps import progress
+from questionnaire.steps import lookup, progress
 from questionnaire.steps.student_pages import (
     page,
     see_other,
@@ -32,14 +31,11 @@ from questionnaire.studies.editing import close_if_due
 SAME_PERSON_WITHIN = timedelta(minutes=1)
 SCREEN_READER = "screen-reader"  # in the address of that sitting's consent page
 
-STUDY = "SELECT * FROM questionnaire_study WHERE join_code = %s"
-CONSENT = "SELECT * FROM questionnaire_consenttext WHERE id = %s"
-
 
 @student_view
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        return admit(request, get_raw(Study, STUDY, tidy_code(code)))
+        return admit(request, lookup.study_by_code(tidy_code(code)))
     except ObjectDoesNotExist:  # a wrong code, or the study has just been deleted
         return unknown_link(request)
 
@@ -100,20 +96,19 @@ def let_back_in(study: Study, known: Participant) -> HttpResponse:
 def consent_page(request: HttpRequest, study: Study, *, changed: bool = False) -> HttpResponse:
     if study.state != Study.State.OPEN:
         return page("closed", study.spec, state=study.state)
-    consent, ticket = get_raw(ConsentText, CONSENT, study.consent_id), secrets.token_urlsafe(16)
     other_sitting = request.GET.copy()  # keeps a recruiter's id
     if not other_sitting.pop(SCREEN_READER, None):
         other_sitting[SCREEN_READER] = "yes"
     return page(
         "consent",
         study.spec,
-        consent=consent,
+        consent=study.consent,
         carrier=settings.SHARE,
         about_carrier=carriers.consent_paragraph(settings.SHARE, study.spec.language),
         moved=tunnel.has_left_students_behind(study, timezone.now()),
         screen_reader=SCREEN_READER in request.GET,
         other_sitting=f"{study.join_path}?{other_sitting.urlencode()}",
-        ticket=ticket,
+        ticket=secrets.token_urlsafe(16),
         changed=changed,
     )
 

@@ -14,6 +14,7 @@ from questionnaire.models import Study
 from questionnaire.sql.rows import get_raw
 
 LONGEST_IDLE = "10s"
+STUDY = "SELECT * FROM questionnaire_study WHERE id = %s"
 
 
 @contextmanager
@@ -28,9 +29,12 @@ def short_transaction() -> Iterator[None]:
 
 def lock_study(study_id: int) -> Study:
     """Gives the study as it is now. Raises `ObjectDoesNotExist` if it has been deleted."""
+    return get_raw(Study, f"{STUDY} {study_lock()}", study_id)
+
+
+def study_lock() -> str:
     # NO KEY: the foreign keys of new rows may still be checked while the lock is held.
-    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    return get_raw(Study, f"SELECT * FROM questionnaire_study WHERE id = %s {lock}", study_id)
+    return "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
 
 
 def lock_for_deletion(study_id: int) -> Study:

@@ -19,9 +19,15 @@ def get_raw(model: type[M], sql: str, *values: str | int) -> M:
     raise ObjectDoesNotExist
 
 
-def first_value(sql: str, *values: str | float | None) -> Any:
-    """The first column of the first row, or None if there is no row."""
+def get_row(sql: str, *values: str | int) -> tuple[Any, ...]:
+    """Raises `ObjectDoesNotExist` too."""
+    if row := first_row(sql, *values):
+        return row
+    raise ObjectDoesNotExist
+
+
+def first_row(sql: str, *values: str | float | None) -> tuple[Any, ...] | None:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
-        row = cursor.fetchone()
-    return row[0] if row else None
+        row: tuple[Any, ...] | None = cursor.fetchone()
+    return row

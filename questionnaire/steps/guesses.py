@@ -3,7 +3,7 @@
 from humanlab_core.steps.kind import Form
 from humanlab_core.steps.train import GUESS_INPUT, is_feedback, trial_at
 from questionnaire.models import Block
-from questionnaire.sql.rows import first_value
+from questionnaire.sql.rows import first_row
 
 # Every guess runs both, so they are written out. See `questionnaire.sql.rows`.
 SAVE = """
@@ -19,13 +19,13 @@ SAVE_DELAY = """
 def save(block: Block, turn: int, response: int, seconds: float | None, *, late: bool) -> None:
     trial = trial_at(block.plan, turn)
     shown = trial.round, trial.number, trial.item, trial.label
-    first_value(SAVE, block.pk, *shown, response, seconds, late)
+    first_row(SAVE, block.pk, *shown, response, seconds, late)
 
 
 def save_delay(block: Block, turn: int, delay: float | None) -> None:
     """How long the feedback of that turn took to come. The next request brings the news."""
     if is_feedback(turn) and delay is not None:
-        first_value(SAVE_DELAY, delay, block.pk, turn // 2 + 1)
+        first_row(SAVE_DELAY, delay, block.pk, turn // 2 + 1)
 
 
 def response_at(block: Block, turn: int) -> int | None:

@@ -19,7 +19,7 @@ from questionnaire.models import Block, Draw, Participant
 from questionnaire.seating import allocation, exclusion
 from questionnaire.seating.locks import short_transaction
 from questionnaire.seating.screen_reader import materials_for
-from questionnaire.sql.rows import first_value
+from questionnaire.sql.rows import first_row
 from questionnaire.steps import guesses, lookup, study_time
 from questionnaire.steps.page_report import NO_REPORT, PageReport
 from questionnaire.steps.study_time import Changes
@@ -325,7 +325,7 @@ def update_as_read(student: Participant, statement: str, *values: str | int | No
     Any other raises `Overtaken`. The row stays locked until the transaction ends.
     """
     place = student.step, student.turn, student.seat_id, student.holds_seat, student.late
-    if not first_value(statement + IF_AS_READ, *values, student.pk, *place):
+    if not first_row(statement + IF_AS_READ, *values, student.pk, *place):
         raise Overtaken
 
 
