@@ -1,3 +1,3 @@
 """The science of humanlab. It imports no Django, and needs no database."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
