@@ -40,8 +40,8 @@ def replay(
 ) -> Replay:
     """Give a model each student's examples and questions, and measure it as they are measured.
 
-    `source` is an export's zip or folder, what `load` returns for one, a list of those, or a
-    study's slug. `learner` is one of:
+    `source` is an export, what `load` returns for one, a list of those, or a study's slug.
+    `learner` is one of:
 
     - a simulated learner, such as "nearest", or the fitted "rule", "prototype" or "exemplar";
     - a classifier with `fit` and `predict`, of which each block gets a fresh copy;

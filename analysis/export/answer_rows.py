@@ -70,18 +70,8 @@ def filler(student: Student) -> Iterator[Row]:
         number = block["position"] + 1
         answered = zip(block["sums"], block["sum_answers"], strict=True)
         for place, ((left, right), answer) in enumerate(answered, start=1):
-            operation, correct = "add" if right >= 0 else "subtract", answer == left + right
-            yield (
-                participant,
-                number,
-                place,
-                left,
-                operation,
-                abs(right),
-                answer,
-                correct,
-                simulated,
-            )
+            sign, correct = "add" if right >= 0 else "subtract", answer == left + right
+            yield participant, number, place, left, sign, abs(right), answer, correct, simulated
 
 
 def blocks(student: Student) -> Iterator[Row]:

@@ -1,12 +1,15 @@
 """An export's tables, or a plain trials table, as pandas frames with ordinary types."""
 
 import io
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
 
 from humanlab_core.errors import InputError
 from humanlab_core.phrases import counted, listed
@@ -14,9 +17,11 @@ from humanlab_core.readers import exports
 from humanlab_core.readers.exports import Design
 from humanlab_core.readers.formulas import GUARDED_TABLES, as_typed
 from humanlab_core.readers.table_numbers import read_numbers
-from humanlab_core.readers.tables import Table, read_table
-from humanlab_core.readers.trials import column_names, is_header, read_trials
+from humanlab_core.readers.tables import Table
+from humanlab_core.readers.trials import column_names, read_file
+from humanlab_core.readers.workbooks import is_workbook, open_workbook
 from humanlab_core.trials.columns import KNOWN, MARKS
+from humanlab_core.trials.combining import combine
 from humanlab_core.trials.parsing import FALSE, MISSING, TRUE
 
 TYPES: dict[str, Any] = {"integer": "Int64", "number": "float64", "boolean": "boolean"}
@@ -24,6 +29,9 @@ FOR_A_MODEL = ("blocks", "examples", "items")
 # In a plain table, which has no codebook.
 TEXT = ("task", "draw", "participant", "probe", "seat", "item", "study", "condition")
 FLAGS = ("included", "spoilt", "late", *MARKS)
+
+Kinds = Mapping[str, str]  # each column's type in the codebook
+TableReader = Callable[[str, Kinds], pd.DataFrame | None]  # None if the export lacks the table
 
 
 class Data:
@@ -78,31 +86,31 @@ class Data:
 
 def read_data(path: Path, *, for_a_model: bool = False) -> Data:
     """`for_a_model` reads only the tables that a model needs, and refuses a plain table."""
-    tables = ("trials", *FOR_A_MODEL) if for_a_model else ("*",)
-    patterns = [f"*data/study-*_table-{name}_data.csv" for name in tables]
+    tables = ("trials", *FOR_A_MODEL) if for_a_model else ()
+    patterns = [f"*data/study-*_table-{name}_data.csv" for name in tables or ["*"]]
     patterns += ["*codebook.csv", "*materials/pictures/*.webp"]
     source = exports.load(path, exports.MAX_BYTES, patterns)
     files = {PurePosixPath(member).name: data for member, data in source.others.items()}
-    if source.design is None or "codebook.csv" not in files:
-        if for_a_model:
-            raise no_examples(path.name)
-        trials = read_trials(path)  # It refuses a faulty table, and names the row.
-        table = read_table(source.data, source.name, is_header=is_header)
-        design = Design(tasks=trials.tasks, origin=trials.origin)
-        name = listed(trials.study_names) if trials.study_names else path.stem
-        return Data({"trials": _plain_frame(table)}, {name: design})
+    if source.design and "codebook.csv" in files:
+        design, read = source.design, partial(_csv_frame, files)
+    elif workbook := _exported_workbook(source):
+        design, read = exports.design_in_workbook(source), partial(_sheet_frame, workbook)
+    elif for_a_model:
+        raise no_examples(path.name)
+    else:
+        return _plain_data(path)
     try:
-        frames = _export_frames(files)
-    except exports.DAMAGE as error:
+        frames = _export_frames(read, tables)
+    except (*exports.DAMAGE, CalamineError) as error:
         raise not_fitting(path.name, error) from error
     pictures = {name: data for name, data in files.items() if name.endswith(".webp")}
-    return Data(frames, {source.design.study: source.design.of_file(path.name)}, pictures)
+    return Data(frames, {design.study: design.of_file(path.name)}, pictures)
 
 
 def no_examples(name: str) -> InputError:
     return InputError(
         f"{name} does not say what each student studied. A model needs the examples in a whole "
-        "export: give its zip or folder, or what `humanlab.load` returns for it."
+        "export: give its zip, folder or workbook, or what `humanlab.load` returns for it."
     )
 
 
@@ -112,31 +120,69 @@ def not_fitting(name: str, error: Exception) -> InputError:
     )
 
 
-def _export_frames(files: Mapping[str, bytes]) -> dict[str, pd.DataFrame]:
-    codebook, frames = _text_frame(files["codebook.csv"]), {}
+def _exported_workbook(source: exports.Source) -> CalamineWorkbook | None:
+    if not is_workbook(source.data):
+        return None
+    workbook = open_workbook(source.data, source.name)
+    return workbook if {"trials", *exports.DESIGN_SHEETS} <= set(workbook.sheet_names) else None
+
+
+def _export_frames(read: TableReader, only: Sequence[str]) -> dict[str, pd.DataFrame]:
+    codebook = read("codebook", dict.fromkeys(("table", "column", "type", "meaning"), "string"))
+    assert codebook is not None
+    frames = {}
+    for name in codebook.table.unique():
+        kinds = dict(codebook.loc[codebook.table == name, ["column", "type"]].to_numpy())
+        if (name in only or not only) and (frame := read(name, kinds)) is not None:
+            typed = {column: _typed(frame[column], kind) for column, kind in kinds.items()}
+            frames[name] = frame.assign(**typed)
+    return frames | {"codebook": codebook.astype("str")}
+
+
+def _csv_frame(files: Mapping[str, bytes], table: str, kinds: Kinds) -> pd.DataFrame | None:
     # A table's file ends in its name, as in study-genova_table-blocks_data.csv.
-    by_name = {file.rpartition("-")[2].removesuffix("_data.csv"): file for file in files}
-    for name in filter(by_name.__contains__, codebook.table.unique()):
-        frame = _text_frame(files[by_name[name]])
-        for column, kind in codebook.loc[codebook.table == name, ["column", "type"]].to_numpy():
-            if kind in TYPES:
-                frame[column] = _typed(frame[column], kind)
-            elif name in GUARDED_TABLES:
-                frame[column] = frame[column].map(as_typed, na_action="ignore").astype("str")
-        frames[name] = frame
-    return frames | {"codebook": codebook}
+    by_table = {name.rpartition("-")[2].removesuffix("_data.csv"): name for name in files}
+    if not (name := (by_table | {"codebook": "codebook.csv"}).get(table)):
+        return None
+    frame = pd.read_csv(
+        io.BytesIO(files[name]),
+        # Fractions too, since some releases of pandas' parser miss their last digit.
+        dtype={column: "str" for column, kind in kinds.items() if kind in ("string", "number")},
+        keep_default_na=False,  # "None" may be a description, and "null" a word
+        na_values=[""],
+        low_memory=False,  # or each part of a long column gets a type of its own
+    )
+    for column, kind in kinds.items():
+        if kind == "string" and table in GUARDED_TABLES:
+            frame[column] = frame[column].map(as_typed, na_action="ignore")
+    return frame
 
 
-def _text_frame(data: bytes) -> pd.DataFrame:
-    """Only an empty cell is missing: "None" may be a description, and "null" a word."""
-    return pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False, na_values=[""])
+def _sheet_frame(workbook: CalamineWorkbook, table: str, kinds: Kinds) -> pd.DataFrame | None:
+    """A table that is too long for one sheet carries on in "examples 2", and so on."""
+    titles = [title for title in workbook.sheet_names if re.sub(r" \d+$", "", title) == table]
+    if not titles:
+        return None
+    sheets = (workbook.get_sheet_by_name(title).to_python() for title in titles)
+    parts = [pd.DataFrame(rows, columns=header, dtype=object) for header, *rows in sheets]
+    frame = pd.concat(parts, ignore_index=True)
+    return frame.mask(frame == "")
 
 
 def _typed(column: pd.Series, kind: str) -> pd.Series:
-    """NumPy's own types, which every library takes, unless the column has gaps."""
-    values = column.map({"true": True, "false": False}) if kind == "boolean" else column
-    typed: pd.Series = values.astype(TYPES[kind])
+    """NumPy's own types, which every library takes, unless the column is text or has gaps."""
+    if kind not in TYPES:
+        return column.astype("str")
+    typed: pd.Series = column.astype(TYPES[kind])
     return typed if typed.hasnans else pd.Series(typed.to_numpy(), column.index)
+
+
+def _plain_data(path: Path) -> Data:
+    table, checked = read_file(path)  # It refuses a faulty table, and names the row.
+    trials = combine([checked])
+    name = listed(trials.study_names) if trials.study_names else path.stem
+    design = Design(tasks=trials.tasks, origin=trials.origin)
+    return Data({"trials": _plain_frame(table)}, {name: design})
 
 
 def _plain_frame(table: Table) -> pd.DataFrame:
@@ -155,7 +201,7 @@ def _guessed(table: Table, name: str, column: pd.Series) -> pd.Series:
     given = ~lower.isin(MISSING)
     says_true_or_false = given.any() and lower[given].isin(["true", "false"]).all()
     if name in FLAGS or (says_true_or_false and name not in KNOWN):
-        flags = dict.fromkeys(TRUE, "true") | dict.fromkeys(FALSE, "false")
+        flags = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
         return _typed(lower.map(flags), "boolean")
     if name in TEXT or (name not in ("n", "attempt") and column.str.match(r"0\d").any()):
         return text

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from humanlab_core.design.origins import VARYING_DOMAINS, Origin, structures_from
 from humanlab_core.design.tasks import TASKS, Task
 from humanlab_core.errors import InputError
-from humanlab_core.readers.workbooks import open_workbook
+from humanlab_core.readers.workbooks import reopen_workbook
 from humanlab_core.stimuli.domains import Kinds, LabelColumn, Range, Rule, UpperHalf
 
 NEWEST_FORMAT = 1
@@ -25,6 +25,7 @@ MAX_BYTES = 250_000_000
 MAX_SMALL_FILE_BYTES = 1_000_000
 MAX_ITEMS_BYTES = 10_000_000
 DAMAGE = (ValueError, LookupError, TypeError, RecursionError, csv.Error)
+DESIGN_SHEETS = {"tasks", "settings", "items", "codebook"}
 IN_AN_EXPORT = ("*.json", "codebook.csv", "data/*_data.csv", "materials/pictures/*.webp")
 
 
@@ -83,11 +84,11 @@ def load(path: Path, max_bytes: int, others: Sequence[str] = ()) -> Source:
 
 
 def design_in_workbook(source: Source) -> Design:
-    """Empty unless the file is an XLSX export. Call it after `read_table` has accepted the file."""
+    """Empty unless the file is an XLSX export. `open_workbook` must have accepted the file."""
     if not source.data.startswith(b"PK\x03\x04"):
         return Design()
-    workbook = open_workbook(source.data, source.name)
-    if not {"tasks", "settings", "items", "codebook"} <= set(workbook.sheet_names):
+    workbook = reopen_workbook(source.data)
+    if not set(workbook.sheet_names) >= DESIGN_SHEETS:
         return Design()
     try:
         rows = workbook.get_sheet_by_name("settings").to_python()
@@ -108,7 +109,7 @@ def _setting(cell: object, *rest: object) -> object:
     if isinstance(cell, str) and cell.startswith("["):
         with suppress(ValueError):
             return json.loads("".join(map(str, (cell, *rest))))
-    return cell
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def _files_of(archive: zipfile.ZipFile) -> Files:

@@ -18,17 +18,17 @@ One = str | PathLike[str] | pd.DataFrame | Data | Trials
 Source = One | Iterable[One]
 
 TAKEN = (
-    "A source is the path of an export (its zip or folder) or of a trials table, a pandas frame "
-    "of trials, what `humanlab.load` returns, or a list of those."
+    "A source is the path of an export (its zip, folder or workbook) or of a trials table, a "
+    "pandas frame of trials, what `humanlab.load` returns, or a list of those."
 )
 
 
 def load(source: Source) -> Data:
     """A class's tables as pandas frames: `trials`, and from an export `examples`, `items` and more.
 
-    `source` is the path of an export's zip or folder or of a trials table, a frame of trials, or a
-    list of those. From a list, every table has a `study` column. Ids are text, an empty cell is
-    missing, and students' words are as they typed them. `data.codebook` explains each column.
+    `source` is the path of an export or of a trials table, a frame of trials, or a list of those.
+    From a list, every table has a `study` column. Ids are text, an empty cell is missing, and
+    students' words are as they typed them. `data.codebook` explains each column.
     """
     return _joined([_data(each) for each in sources_in(source)])
 

@@ -45,7 +45,7 @@ def read_trials(
                 f"{first} is given twice" if first == second else f"{second} is a copy of {first}"
             )
             raise pooled_with_itself(same)
-    trials = combine(_one_file(each, progress, max_bytes) for each in paths)
+    trials = combine(read_file(each, progress, max_bytes)[1] for each in paths)
     return _with_twins_noted(trials) if len(paths) == 1 else trials
 
 
@@ -72,7 +72,10 @@ def _with_twins_noted(trials: Trials) -> Trials:
     return replace(trials, notes=(*twins, *trials.notes))
 
 
-def _one_file(path: Path, progress: Progress | None, max_bytes: int) -> Trials:
+def read_file(
+    path: Path, progress: Progress | None = None, max_bytes: int = exports.MAX_BYTES
+) -> tuple[Table, Trials]:
+    """The table as the file has it, and as checked."""
     table, cells, design = _read(path, max_bytes)
     if progress:
         progress(len(cells))
@@ -82,7 +85,7 @@ def _one_file(path: Path, progress: Progress | None, max_bytes: int) -> Trials:
 
     trials = checked_trials(cells, design.tasks, table.name, numbers)
     trials = _of_design(trials, design.of_file(path.name), table.name)
-    return replace(trials, notes=(*trials.notes, *table.notes))
+    return table, replace(trials, notes=(*trials.notes, *table.notes))
 
 
 def _of_design(trials: Trials, design: Design, name: str) -> Trials:

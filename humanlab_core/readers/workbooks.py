@@ -37,7 +37,7 @@ def is_workbook(data: bytes) -> bool:
 def open_workbook(
     data: bytes, name: str, max_unpacked_bytes: int = MAX_UNPACKED_BYTES
 ) -> "CalamineWorkbook":
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     damage = zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, EOFError, ValueError
     try:
@@ -46,11 +46,18 @@ def open_workbook(
         else:
             sheets = [struct.unpack("<4xI2xH", extent) for extent in _XLS_EXTENT.findall(data)]
             _check_cells(sheets, len(data) // _XLS_BYTES_A_CELL, name)
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return reopen_workbook(data)
     except InputError:
         raise
     except (CalamineError, *damage) as error:
         raise _unreadable(name, error) from error
+
+
+def reopen_workbook(data: bytes) -> "CalamineWorkbook":
+    """Only for one that `open_workbook` has accepted. Its checks take longer than the reading."""
+    from python_calamine import CalamineWorkbook
+
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
 def workbook_sheets(data: bytes, name: str, max_unpacked_bytes: int) -> Iterator[Sheet]:

@@ -1,10 +1,15 @@
 import re
+from random import Random
 
+import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from analysis.export import workbook
+import humanlab
+from analysis.export import students, workbook
+from analysis.simulated import simulate
 from humanlab_core.errors import InputError
+from questionnaire.models import Block
 from tests.support.sitting import AWKWARD_TEXTS, sit
 
 
@@ -27,6 +32,24 @@ def test_text_stays_text_and_a_label_is_a_number(make_study, export):
     assert set(column(sheets["trials"], "response")) == {1, -1}
     assert all(value is True for value in column(sheets["trials"], "included"))
     assert not any(re.search(rb"<f[ >]|<hyperlink", data) for data in exported.files.values())
+
+
+def test_load_gives_a_workbook_as_it_gives_the_zip(make_study, export, monkeypatch):
+    conditions = [{"name": "007"}, {"name": "trained", "training": "feedback"}]
+    study = make_study(rehearsal=True, sizes=[3], tasks=["SSS", "SWD"], conditions=conditions)
+    simulate(study, 8, dropout=0.3)
+    for seed, text in enumerate([*AWKWARD_TEXTS, " None ", "1"]):
+        Block.objects.filter(pk=Block.objects.order_by("pk")[seed].pk).update(description=text)
+    monkeypatch.setattr(students, "SystemRandom", lambda: Random(1))  # the same ids in both
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 300)
+    paths = [export(study, file_type, descriptions=True).path for file_type in ("zip", "xlsx")]
+    zipped, sheets = map(humanlab.load, paths)
+    assert list(sheets.tables) == list(zipped.tables)
+    for name, table in zipped.tables.items():
+        pd.testing.assert_frame_equal(sheets.tables[name], table, rtol=1e-14)
+    assert humanlab.analyse(sheets) == humanlab.analyse(zipped)
+    first, second = (humanlab.replay(path, "nearest").as_dict() for path in paths)
+    assert first == second
 
 
 def test_a_long_table_carries_on_in_another_sheet(make_study, export, monkeypatch):
