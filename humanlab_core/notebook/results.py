@@ -1,5 +1,7 @@
 """`humanlab.analyse`, and the `Results` that it gives."""
 
+from dataclasses import fields
+
 import pandas as pd
 
 from humanlab_core.display import Brief, ShownBriefly, frame_of, table_of, with_interval
@@ -15,6 +17,15 @@ from humanlab_core.stats.estimation import Estimate
 
 class Results(ShownBriefly, reporting.Results):
     """The measures and findings: as lists of records, as frames (`to_frame`) and as a picture."""
+
+    # It only adds ways to show the same fields. They are here because `plot` needs the figures,
+    # which themselves read `reporting.Results`.
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, reporting.Results):
+            return NotImplemented
+        compared = [each.name for each in fields(self) if each.compare]
+        return all(getattr(self, name) == getattr(other, name) for name in compared)
 
     def to_frame(self, table: str = "estimates") -> pd.DataFrame:
         """`table` is "estimates", "pooled", "findings", "curves", "contrasts" or "groups".

@@ -122,7 +122,7 @@ def test_an_upload_is_its_owners_until_removed_and_outlasts_a_restore(client, si
     client.post("/compare/remove/", {"upload": number})
     client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
     results = client.get(saved).context["results"]
-    assert results.as_dict() == analyse(read_trials(RELEASED)).as_dict()
+    assert results == analyse(read_trials(RELEASED))
     client.post("/compare/remove/", {"upload": number})
     assert "Left out: 1 study" in client.get(saved).text
     assert not UploadedExport.objects.exists()
