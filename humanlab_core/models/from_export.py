@@ -83,10 +83,12 @@ def _table(studies: Mapping[str, Data], name: str) -> pd.DataFrame:
 
 def _studied(blocks: pd.DataFrame, examples: pd.DataFrame) -> dict[tuple[str, int], Studied]:
     shown = defaultdict(list)
-    for row in examples.sort_values("position").to_dict("records"):
-        shown[row["participant"], row["block"]].append((row["item"], row["label"]))
+    examples = examples.sort_values("position")[["participant", "block", "item", "label"]]
+    for participant, block, item, label in examples.to_numpy(object).tolist():
+        shown[participant, block].append((item, label))
     studied = {}
-    for row in blocks.to_dict("records"):
+    wanted = ["participant", "block", "positive_name", "negative_name", "kinds"]
+    for row in blocks.filter(wanted).to_dict("records"):
         if pairs := shown[key := (row["participant"], row["block"])]:
             items, labels = map(list, zip(*pairs, strict=True))
             names = row["positive_name"], row["negative_name"]
