@@ -36,21 +36,23 @@ class Answered(NamedTuple):
         return self.only(self.questions.get("studied", []))
 
 
+ANSWERED = (
+    Block.objects.filter(responses__isnull=False)
+    .annotate(may_be_shown=INCLUDED & AGREED_TO_BE_SHOWN)
+    .order_by(F("participant__finished_at").asc(nulls_last=True), "pk")
+    .values_list(*Answered._fields)
+)
+
+
 def blocks_of_pair(student: Participant) -> tuple[dict[str, list[Answered]], dict[str, Answered]]:
     """By task: the student's answered blocks, and the first finisher's from the facing seat."""
     seat, rules = student.seat, student.study.spec.tasks
     own: dict[str, list[Answered]] = {}
     partners: dict[str, Answered] = {}
-    in_pair = (
-        Block.objects.filter(
-            participant__seat__draw=seat.draw_id,
-            participant__seat__place=seat.place,
-            responses__isnull=False,
-        )
-        .annotate(may_be_shown=INCLUDED & AGREED_TO_BE_SHOWN)
-        .order_by(F("participant__finished_at").asc(nulls_last=True), "pk")
+    in_pair = ANSWERED.filter(
+        participant__seat__draw=seat.draw_id, participant__seat__place=seat.place
     )
-    for block in map(Answered._make, in_pair.values_list(*Answered._fields)):
+    for block in map(Answered._make, in_pair):
         if block.participant == student.pk:
             own.setdefault(block.task, []).append(block)
         elif block.task in rules and block.side != seat.side and block.may_be_shown:

@@ -9,6 +9,7 @@ from analysis.own_result.class_scores import class_scores
 from analysis.own_result.learning import Guessed, guesses_by_task
 from analysis.own_result.pair import Answered, blocks_of_pair
 from humanlab_core.design.draws import kinds_by_task
+from humanlab_core.design.materials import shuffled_rules
 from humanlab_core.stats.standing import Standing
 from questionnaire.models import Participant
 from questionnaire.seating.screen_reader import materials_for
@@ -69,7 +70,8 @@ def results_of(student: Participant) -> list[TaskResult]:
     scores, results = {} if student.screen_reader else class_scores(study), []
     own, partners = blocks_of_pair(student)
     guesses = guesses_by_task(student)
-    kinds = kinds_by_task(student.seat.draw.samples) if study.spec.shuffle_features else {}
+    shuffled = any(shuffled_rules(study.spec, task) for task in study.spec.tasks)
+    kinds = kinds_by_task(student.seat.draw.samples) if shuffled else {}
     for task, whole in own.items():
         blocks = [block.probes() for block in whole]
         marks = [right for block in blocks for _, right in marked(block) if right is not None]

@@ -14,7 +14,6 @@ from questionnaire.models import Study
 from questionnaire.sql.rows import get_raw
 
 LONGEST_IDLE = "10s"
-STUDY = "SELECT * FROM questionnaire_study WHERE id = %s"
 
 
 @contextmanager
@@ -29,7 +28,9 @@ def short_transaction() -> Iterator[None]:
 
 def lock_study(study_id: int) -> Study:
     """Gives the study as it is now. Raises `ObjectDoesNotExist` if it has been deleted."""
-    return get_raw(Study, f"{STUDY} {study_lock()}", study_id)
+    return get_raw(
+        Study, f"SELECT * FROM questionnaire_study WHERE id = %s {study_lock()}", study_id
+    )
 
 
 def study_lock() -> str:
