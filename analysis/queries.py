@@ -8,11 +8,11 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import Min, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
@@ -39,7 +39,8 @@ INCLUDED = Q(spoilt=False, late=False, participant__excluded=False)
 # The reveal may fall between a block's questions and its recall, or its description.
 RECALL_INCLUDED = INCLUDED & Q(recall_late=False)
 DESCRIPTION_INCLUDED = INCLUDED & Q(description_late=False)
-GUESS_INCLUDED = Q(late=False, block__spoilt=False, block__participant__excluded=False)
+# A block's guesses count up to the reveal, even if its questions come after it.
+TRAINING_INCLUDED = Q(spoilt=False, participant__excluded=False)
 # Whose own words may be picked for a slide: only theirs who were told so before they agreed.
 QUOTABLE = DESCRIPTION_INCLUDED & Q(participant__consent__mentions_reveal=True)
 
@@ -174,8 +175,11 @@ def answers_of(
     *,
     items: bool = False,
     guesses: bool = False,
+    questions: bool = True,
     among: Q = EVERY_BLOCK,
 ) -> Answers:
+    """As `trial_columns` describes. Without `questions`, only the `guesses` are read."""
+    prefixes = ["", "recall_"] if study.spec.recall else [""]
     students, blocks = study.participants.all(), blocks_of(study)
     if participants is not None:
         students, blocks = (
@@ -191,11 +195,11 @@ def answers_of(
             conditions = np.array(students.order_by("pk").values_list("seat__condition", flat=True))
         parts = [
             _as_answers(rows)
-            for prefix in (["", "recall_"] if study.spec.recall else [""])
+            for prefix in (prefixes if questions else [])
             for rows in _batches(_answered(blocks.filter(among), prefix, items))
         ] or [_as_answers([])]
         if guesses and study.spec.ever_gives_feedback:
-            parts += map(_as_guesses, _batches(_guessed(blocks.filter(among), items)))
+            parts += _guessed(blocks.filter(among), items)
     of_blocks = {name: np.concatenate([p.blocks[name] for p in parts]) for name in BLOCK_COLUMNS}
     own_size = np.concatenate([part.blocks["own_size"] for part in parts])
     counts = np.concatenate([part.counts for part in parts])
@@ -256,39 +260,45 @@ def _answered(blocks: QuerySet[Block], prefix: str, items: bool) -> Iterator[Row
     )
 
 
-def _guessed(blocks: QuerySet[Block], items: bool) -> Iterator[Row]:
-    """As `_answered`, and then: the block's own size or 0, and the places, rounds and trials.
-
-    A block that the reveal cut in two has a row for each part.
-    """
-    plain = ["pk", "position", "participant", "kind", "task", "side", "spoilt"]
-    fields = ["block", "included", "late", "label", "response", "item", "round", "trial"]
-    trained = blocks.filter(rounds__isnull=False).order_by("pk")
-    for batch in _batches(with_json(trained, plain, ["rounds"])):
-        by_id = {block[0]: block for block in batch}
-        made = Guess.objects.filter(block__in=by_id).annotate(included=GUESS_INCLUDED)
-        rows = made.order_by("block", "trial").values_list(*fields)
-        for (block, included, late), own in groupby(rows, lambda row: row[:3]):
-            *where, kind, task, side, spoilt, orders = by_id[block]
-            labels, responses, shown, rounds, trials = list(zip(*own, strict=True))[3:]
-            places = list(chain.from_iterable(orders))
-            yield (
-                *(*where, "training", task, side, spoilt, included, late),
-                *(None, labels, responses, shown if items else ()),
-                len(orders[0]) if kind == "rademacher" else 0,
-                *([places[trial - 1] for trial in trials], rounds, trials),
-            )
+def _guessed(blocks: QuerySet[Block], items: bool) -> Iterator[Answers]:
+    """The guesses of a batch of blocks at a time."""
+    trained = blocks.filter(rounds__isnull=False).annotate(included=TRAINING_INCLUDED)
+    plain = ["pk", "position", "participant", "kind", "task", "side", "spoilt", "included"]
+    fields = ["block", "label", "response", "round", "trial", *(["item"] if items else [])]
+    for batch in _batches(with_json(trained.order_by("pk"), plain, ["rounds"])):
+        made = Guess.objects.filter(block__in=[block[0] for block in batch])
+        if guesses := list(made.order_by("block", "trial").values_list(*fields)):
+            first_late = dict(made.filter(late=True).values_list("block").annotate(Min("trial")))
+            yield _as_guesses(batch, guesses, first_late)
 
 
-def _as_guesses(rows: Sequence[Row]) -> Answers:
-    answers = _as_answers([row[:-4] for row in rows])
-    sizes, *lists = zip(*(row[-4:] for row in rows), strict=True)
-    place, round, trial = (np.fromiter(chain.from_iterable(each), np.int16) for each in lists)
-    return replace(
-        answers,
-        blocks=answers.blocks | {"own_size": np.array(sizes)},
-        place=place.astype(np.int8),
-        of_guesses={"round": round, "trial": trial},
+def _as_guesses(blocks: list[Row], guesses: list[Row], first_late: dict[int, int]) -> Answers:
+    """A block that the reveal cut in two has a row for each part."""
+    *by_field, orders = zip(*blocks, strict=True)
+    typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
+    columns: Columns = {name: np.array(values, dtype) for (name, dtype), values in typed}
+    sizes = [len(rounds[0]) for rounds in orders]
+    columns["own_size"] = np.where(columns["kind"] == "rademacher", sizes, 0)
+    columns["kind"] = np.full(len(blocks), "training")
+
+    ids, label, response, round, trial, *items = zip(*guesses, strict=True)
+    block, trials = np.searchsorted(columns["block"], ids), np.array(trial, np.int16)
+    late = trials >= np.array([first_late.get(each[0], np.inf) for each in blocks])[block]
+    parts, counts = np.unique(2 * block + late, return_counts=True)
+    columns = {name: column[parts // 2] for name, column in columns.items()}
+    columns["late"] = parts % 2 == 1
+    columns["included"] &= ~columns["late"]
+
+    places = [list(chain.from_iterable(rounds)) for rounds in orders]
+    starts = np.cumsum([0, *map(len, places)])
+    return Answers(
+        columns,
+        counts,
+        np.array(label, np.int8),
+        np.array(response, np.int8),
+        np.fromiter(chain.from_iterable(places), np.int8)[starts[block] + trials - 1],
+        list(chain(*items)),
+        {"round": np.array(round, np.int16), "trial": trials},
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from analysis.bounds.seen_draws import sample_of, seen_draws, truth_in
-from analysis.queries import trials_of
+from analysis.queries import answers_of, trials_from
 from analysis.results.changes import remembered
 from humanlab_core.design.materials import Materials
 from humanlab_core.figures import Chart, Figure, task_styles
@@ -40,7 +40,8 @@ class Guarantees:
 @remembered()
 def guarantees_of(study: Study, class_name: str, delta: Number) -> Guarantees:
     tasks, materials = study.spec.used_tasks, materials_of(study)
-    cells, draws = estimates(trials_of(study)), seen_draws(study)
+    cells = estimates(trials_from(study, answers_of(study)))  # no bound needs the guesses
+    draws = seen_draws(study)
     styles = task_styles(study.spec.used_tasks)
     bounds, checks = gap_bounds(cells, delta), gap_checks(cells, tasks, delta)
     charts: dict[str, list[Chart]] = {

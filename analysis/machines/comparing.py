@@ -1,5 +1,8 @@
 """A study's comparison of models, for its page and its slide. The last one is kept."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
 from django.db.models import Count, Q
 
 from analysis.machines.replays import record_study, saved_predictions
@@ -19,8 +22,16 @@ DRAW = "participant__seat__draw"
 Versioned = tuple[str, ModelComparison]
 
 
+class FirstDraws(NamedTuple):
+    """Those that the comparison uses: how many they are, out of how many, and their blocks."""
+
+    used: int
+    out_of: int
+    blocks: Q
+
+
 def comparison_version(study: Study) -> str:
-    return digest(__version__, version_of(study, only_what_counts=True))
+    return digest(__version__, version_of(study, only_what_counts=True, guesses=False))
 
 
 def last_comparison(study: Study) -> Versioned | None:
@@ -31,10 +42,11 @@ def last_comparison(study: Study) -> Versioned | None:
     return last.version, ModelComparison([Row(**row) for row in last.rows], last.notes)
 
 
-def current_comparison(study: Study) -> Versioned:
+def current_comparison(study: Study, tasks: Collection[str] | None = None) -> Versioned:
+    """Ask for only some `tasks` to spare fitting the others. That changes none of their numbers."""
     with snapshot():
         version, last = comparison_version(study), last_comparison(study)
-        return last if last and last[0] == version else (version, _worked_out(study))
+        return last if last and last[0] == version else (version, _worked_out(study, tasks))
 
 
 def update_comparison(study: Study) -> Versioned:
@@ -49,18 +61,24 @@ def update_comparison(study: Study) -> Versioned:
     return version, comparison
 
 
-def _worked_out(study: Study) -> ModelComparison:
+def first_draws(study: Study) -> FirstDraws:
     draws = list(counted_blocks(study).values_list(DRAW).annotate(Count("pk")).order_by(DRAW))
     if not draws:
+        return FirstDraws(0, 0, Q())
+    questions_a_block = max(study.spec.probes, *study.spec.sizes)
+    questions_a_draw = max(blocks for _, blocks in draws) * questions_a_block
+    used = draws[: max(1, MOST_QUESTIONS // questions_a_draw)]
+    return FirstDraws(len(used), len(draws), Q(**{f"{DRAW}__lte": used[-1][0]}))
+
+
+def _worked_out(study: Study, tasks: Collection[str] | None = None) -> ModelComparison:
+    draws, notes = first_draws(study), []
+    if not draws.used:
         return ModelComparison()
-    questions_a_draw = max(blocks for _, blocks in draws) * max(
-        study.spec.probes, *study.spec.sizes
-    )
-    used, notes = draws[: max(1, MOST_QUESTIONS // questions_a_draw)], []
-    if len(used) < len(draws):
+    if draws.used < draws.out_of:
         notes.append(
-            f"This rests on the first {len(used):,} of {len(draws):,} draws. "
+            f"This rests on the first {draws.used:,} of {draws.out_of:,} draws. "
             f"The command “humanlab models {study.slug}” uses them all."
         )
-    recording = record_study(study, None, among=Q(**{f"{DRAW}__lte": used[-1][0]}), guesses=False)
-    return compare(recording, saved_predictions(recording), notes)
+    recording = record_study(study, None, among=draws.blocks, guesses=False)
+    return compare(recording, saved_predictions(recording), notes, tasks)

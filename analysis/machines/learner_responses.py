@@ -1,6 +1,6 @@
 """The simulated learners, given the very examples and questions that students were given."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,15 +30,20 @@ class Sitting:
 
 def sit_learners(study: Study, learners: Iterable[str], saved: Iterable[Machine] = ()) -> Sitting:
     with snapshot():
-        return _sitting(study, answers_of(study), learners, saved)
+        answers = answers_of(study)
+        responses = responses_of(study, answers, learners, set(answers.blocks["task"].tolist()))
+        responses |= {machine.name: _saved(answers, machine) for machine in saved}
+    return Sitting(trials_from(study, answers), responses)
 
 
-def _sitting(
-    study: Study, answers: Answers, learners: Iterable[str], saved: Iterable[Machine]
-) -> Sitting:
-    tasks = in_order(answers.blocks["task"].tolist(), first=tuple(TASKS))
+def responses_of(
+    study: Study, answers: Answers, learners: Iterable[str], tasks: Container[str]
+) -> dict[str, Integers]:
+    """For each of the `answers`, or 0 in other `tasks`. Call it in the snapshot that read them."""
     responses: dict[str, Integers] = {name: np.zeros_like(answers.response) for name in learners}
-    for number, task in enumerate(tasks) if responses else ():
+    for number, task in enumerate(in_order(answers.blocks["task"].tolist(), first=tuple(TASKS))):
+        if not responses or task not in tasks:
+            continue
         block_ids, batch = _batch(study, task)
         rows, block, place = _asked(answers, answers.blocks["task"] == task)
         row_in_batch = np.searchsorted(block_ids, block)
@@ -46,9 +51,8 @@ def _sitting(
             # A fixed seed, so that a learner who guesses draws the same curve on every visit.
             rng = np.random.default_rng([number, *name.encode()])
             response[rows] = classify(name, batch, rng)[row_in_batch, place]
-        del batch, block, place, row_in_batch  # before the next task's, or the table, is made
-    responses |= {machine.name: _saved(answers, machine) for machine in saved}
-    return Sitting(trials_from(study, answers), responses)
+        del batch, block, place, row_in_batch  # before the next task's is made
+    return responses
 
 
 def _asked(answers: Answers, among: Flags) -> tuple[Flags, Integers, Integers]:

@@ -1,9 +1,12 @@
 """A study's learning curves, beside those of machines that went through the same training."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from django.db.models import Q
 
 from analysis.queries import answers_of, trials_from
 from humanlab_core.design.draws import Labelled
@@ -11,6 +14,7 @@ from humanlab_core.learners.batch import Batch, LabelledRows
 from humanlab_core.learners.guessing import guess
 from humanlab_core.stats.learning import Curve, by_stage, guesses_of, stages_in
 from humanlab_core.stimuli.domains import Domain
+from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
 from questionnaire.studies.stored_materials import materials_of
 
@@ -25,19 +29,33 @@ class SideBySide:
     machines: dict[str, Curve]
 
 
-def guesses_with_machines(study: Study, put_back: bool = False) -> pd.DataFrame:
-    """The guesses that count, with a column for each of the `MACHINES`: whether it was wrong."""
-    answers, materials = answers_of(study, items=True, guesses=True), materials_of(study)
-    trials = trials_from(study, answers)
-    guesses = guesses_of(trials.with_excluded() if put_back else trials)
-    guesses = guesses[guesses.task.isin(study.spec.tasks or study.spec.rademacher)]
+def curves_of(study: Study) -> SideBySide | None:
+    """None until a guess counts."""
+    drawn = Q(task__in=_drawn_tasks(study))
+    answers = answers_of(study, items=True, guesses=True, questions=False, among=drawn)
+    guesses = guesses_with_machines(study, trials_from(study, answers), answers.items)
+    return None if guesses.empty else side_by_side(guesses)
+
+
+def _drawn_tasks(study: Study) -> Sequence[str]:
+    return study.spec.tasks or study.spec.rademacher
+
+
+def guesses_with_machines(study: Study, trials: Trials, items: Sequence[str]) -> pd.DataFrame:
+    """The guesses that count, with a column for each of the `MACHINES`: whether it was wrong.
+
+    `items` has one for each row of `trials`.
+    """
+    guesses, materials = guesses_of(trials), materials_of(study)
+    guesses = guesses[guesses.task.isin(_drawn_tasks(study))]
     if guesses.empty:
         return guesses
-    guesses = guesses.assign(
-        item=[answers.items[row] for row in guesses.index],
-    )
-    by_task = guesses.groupby("task")
-    return pd.concat([_guessed(rows, materials.domain_of(str(task))) for task, rows in by_task])
+    guesses = guesses.assign(item=pd.Series(items, dtype=object))
+    tasks_of = defaultdict(list)
+    for task in guesses.task.unique().sort_values():
+        tasks_of[materials.domain_of(task)].append(task)
+    parts = (_guessed(guesses[guesses.task.isin(of)], domain) for domain, of in tasks_of.items())
+    return pd.concat(parts)
 
 
 def side_by_side(guesses: pd.DataFrame) -> SideBySide:
@@ -47,7 +65,7 @@ def side_by_side(guesses: pd.DataFrame) -> SideBySide:
 
 
 def _guessed(guesses: pd.DataFrame, domain: Domain) -> pd.DataFrame:
-    """`guesses` are one task's, each block's together and in order."""
+    """`guesses` are of one domain, each block's together and in order."""
     first_round, all_rounds = LabelledRows(domain), LabelledRows(domain)
     items, labels, rounds = (guesses[name].tolist() for name in ("item", "label", "round"))
     trial = guesses.trial.to_numpy(np.int64)

@@ -9,7 +9,7 @@ from django.core.cache import caches
 from django.db.models import BigIntegerField, Count, F, Max, Q, Sum
 from django.db.models.functions import Cast
 
-from analysis.queries import GUESS_INCLUDED, INCLUDED, RECALL_INCLUDED, blocks_of, guesses_in
+from analysis.queries import INCLUDED, RECALL_INCLUDED, TRAINING_INCLUDED, blocks_of, guesses_in
 from questionnaire.models import Study
 from questionnaire.sql.snapshot import snapshot
 
@@ -18,10 +18,11 @@ Found = TypeVar("Found")
 OfStudy = Callable[Concatenate[Study, Options], Found]
 
 
-def version_of(study: Study, *, only_what_counts: bool = False) -> str:
+def version_of(study: Study, *, only_what_counts: bool = False, guesses: bool = True) -> str:
     """Differs once anyone joins, answers, finishes, leaves or is excluded, or the study changes.
 
     With `only_what_counts`, it ignores all that alters no estimate, such as a late answer.
+    Without `guesses`, it ignores those made in training.
     Read it before the results. An answer that comes in between then causes one more refresh,
     and is never missed.
     """
@@ -41,9 +42,10 @@ def version_of(study: Study, *, only_what_counts: bool = False) -> str:
         study.machines.aggregate(Count("pk"), Max("pk")),
         study.audit_entries.filter(action="machine").aggregate(Max("at")),
     ]
-    if study.spec.ever_gives_feedback:
-        guesses = guesses_in(blocks_of(study)).filter(GUESS_INCLUDED if only_what_counts else Q())
-        facts.append(guesses.aggregate(Count("id"), Sum("id"), Sum("response")))
+    if guesses and study.spec.ever_gives_feedback:
+        made = guesses_in(blocks_of(study).filter(TRAINING_INCLUDED if only_what_counts else Q()))
+        made = made.filter(late=False) if only_what_counts else made
+        facts.append(made.aggregate(Count("id"), Sum("id"), Sum("response")))
     if only_what_counts:
         return digest(facts, answered.aggregate(**counting))
     blocks = answered.aggregate(*others, **counting, spoilt=Count("id", filter=Q(spoilt=True)))

@@ -13,12 +13,12 @@ from django.http import HttpResponse
 from analysis.courses.earlier import Earlier, pool_earlier
 from analysis.courses.teaching_again import earlier_classes
 from analysis.machines.learner_responses import sit_learners
-from analysis.queries import trials_of
+from analysis.queries import answers_of, trials_from
 from analysis.results.changes import remembered, version_of
 from analysis.results.conditions import summarise_conditions
 from analysis.results.figure_pages import page_with_figures
 from analysis.results.findings import findings_context
-from analysis.results.learning import learning_figure
+from analysis.results.learning import curves_by_condition, learning_figure
 from analysis.results.lucky import luck_context
 from analysis.results.structures import structures_context
 from analysis.results.tables import measure_tables, tasks_for
@@ -103,7 +103,7 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
     if (picture := overview(summary.results, note, before.results if before else None)).charts:
         figures.append(picture)
     if summary.results.curves:
-        figures.append(learning_figure(study, summary.results, put_back))
+        figures.append(learning_figure(study, summary.results, of_answers["learning"]))
     return page_with_figures(request, "results/dashboard.html", context, figures)
 
 
@@ -112,12 +112,15 @@ def _worked_out(
     study: Study, put_back: bool, behind: Sequence[Study], versions: Sequence[str]
 ) -> tuple[Summary, Earlier | None, dict[str, Any]]:
     """`behind` are the earlier classes to show, and a change in their `versions` counts too."""
-    trials = trials_of(study).with_excluded() if put_back else trials_of(study)
+    answers = answers_of(study, items=study.spec.ever_gives_feedback, guesses=True)
+    trials = trials_from(study, answers)
+    trials = trials.with_excluded() if put_back else trials
     context = {
         "paired": paired_students(trials.blocks),
         "answers": len(trials),
         "left_out": int((~trials.frame.included).sum()),
         "why_left_out": _why_left_out(trials, put_back),
+        "learning": curves_by_condition(study, trials, answers.items),
         **luck_context(trials),
         **structures_context(study, trials),
     }

@@ -1,23 +1,25 @@
 """The dashboard's figure of learning curves, for a study that trains with feedback."""
 
+from collections.abc import Mapping, Sequence
+
 from analysis.machines.learning_curves import SideBySide, guesses_with_machines, side_by_side
-from analysis.results.changes import remembered
 from humanlab_core.figures import Figure, task_styles
 from humanlab_core.figures.learning import chart_by_task, chart_with_machines, in_words
 from humanlab_core.reporting.results import Results
 from humanlab_core.stats.learning import Curve
+from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
 
 NAMES = {"threshold": "One cut (threshold)", "nearest": "Nearest example"}
 FEWEST_TO_SPLIT = 10  # With fewer students, the single tasks' curves are a tangle of noise.
 
 
-def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
+def learning_figure(study: Study, results: Results, curves: Mapping[str, SideBySide]) -> Figure:
     """People beside machines, in each condition that has feedback, and then each task."""
     styles = task_styles(study.spec.used_tasks)
     charts = []
     drawn: dict[str, Curve] = {}
-    for title, found in _by_condition(study, put_back).items():
+    for title, found in curves.items():
         machines = {NAMES[name]: curve for name, curve in found.machines.items()}
         charts.append(chart_with_machines(title, found.students, machines))
         drawn |= {f"{title}, students": found.students} | {
@@ -30,11 +32,14 @@ def learning_figure(study: Study, results: Results, put_back: bool) -> Figure:
     return Figure("learning", charts, alt=in_words(drawn), simulated=study.spec.rehearsal)
 
 
-@remembered()
-def _by_condition(study: Study, put_back: bool) -> dict[str, SideBySide]:
-    """By the chart's title."""
-    guesses = guesses_with_machines(study, put_back)
+def curves_by_condition(
+    study: Study, trials: Trials, items: Sequence[str]
+) -> dict[str, SideBySide]:
+    """By the chart's title. `items` has one for each row of `trials`."""
+    guesses = guesses_with_machines(study, trials, items)
+    if guesses.empty:
+        return {}
     title = "Learning the rules" if study.spec.tasks else "Learning coin flips"
     if not study.spec.conditions:
-        return {} if guesses.empty else {title: side_by_side(guesses)}
+        return {title: side_by_side(guesses)}
     return {f"{title}: {name}": side_by_side(rows) for name, rows in guesses.groupby("condition")}

@@ -42,10 +42,11 @@ def _price_of_noise(found: ClassResults, task: str, fitted: Score) -> Slide:
     with suppress(InputError):  # too many ranges to list
         rule_counts["interval"] = len(intervals(domain))
     rule_counts["memoriser"] = 2 ** len(domain.items)
+    fits = found.of_machines(list(rule_counts), fitted)
     bars = [
         parts.Bar(
             parts.learner_name(learner),
-            share_right(found.of_machine(learner, fitted).estimate),
+            share_right(fits[learner]),
             "machine",
             aside=parts.whole(examples_needed(count, EPSILON, DELTA)),
         )

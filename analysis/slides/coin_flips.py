@@ -12,7 +12,6 @@ from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide, body
 from humanlab_core.reporting.scores import no_memory, share_right
 from humanlab_core.stats.disclosure import Score
-from humanlab_core.stats.units import units_of
 
 MOST_COLUMNS = 7
 # The dots' sizes, each with the most that a chart holds at that size.
@@ -70,7 +69,7 @@ def coin_flip_slides(found: ClassResults) -> Iterator[Slide]:
 
 
 def _columns(found: ClassResults, scores: Sequence[Score]) -> list[Column]:
-    units, sizes = units_of(found.trials).query("measure == 'rademacher'"), found.spec.sizes
+    units, sizes = found.units[found.units.measure == "rademacher"], found.spec.sizes
     # The mean would give away a missing dot, so there are dots for everyone or for nobody.
     all_agreed = found.blocks.count() == counted_blocks(found.study).count()
     columns = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from analysis.drawn_curves import Dot, Line, draw
-from analysis.machines.learning_curves import guesses_with_machines, side_by_side
+from analysis.machines.learning_curves import curves_of
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide
 from humanlab_core.stats.disclosure import FEWEST_IN_A_SCORE
@@ -15,9 +15,8 @@ from humanlab_core.stats.learning import StagePoint
 def learning_slides(found: ClassResults) -> Iterator[Slide]:
     if not (found.spec.ever_gives_feedback and found.is_large_enough):
         return
-    if (guesses := guesses_with_machines(found.study)).empty:
+    if (curves := curves_of(found.study)) is None:
         return
-    curves = side_by_side(guesses)
     shown = [point for point in curves.students if point.students >= FEWEST_IN_A_SCORE]
     if len(shown) < 2:
         return

@@ -5,8 +5,10 @@ from math import ceil, exp
 
 from django.utils.translation import gettext as _
 
-from analysis.machines.comparing import current_comparison
+from analysis.machines.comparing import current_comparison, first_draws
+from analysis.results.shown import counted_blocks
 from analysis.slides.class_results import ClassResults
+from analysis.slides.parts import whole
 from analysis.slides.slide import Slide, body
 from humanlab_core.models.comparison import ModelComparison
 from humanlab_core.models.fitting import BUILT_IN
@@ -23,7 +25,8 @@ def machine_slides(found: ClassResults) -> Iterator[Slide]:
     ]
     if not rules:
         return
-    comparison = current_comparison(found.study)[1]
+    comparison = current_comparison(found.study, found.spec.tasks)[1]
+    caption = _caption(found)
     compared = {row.model for row in comparison.rows if row.task in rules}
     saved = sorted(compared.difference(BUILT_IN))
     # Saved machines stand beside the built-in model that leads.
@@ -35,9 +38,21 @@ def machine_slides(found: ClassResults) -> Iterator[Slide]:
     for part in range(slides):
         rows = rules[part * len(rules) // slides : (part + 1) * len(rules) // slides]
         key = f"machines-part{part + 1}" if part else "machines"
-        yield _slide(found, comparison, key, rows, BUILT_IN[1:])
+        yield _slide(found, comparison, key, rows, BUILT_IN[1:], caption)
         for place, models in enumerate(further, start=2):
-            yield _slide(found, comparison, f"{key}-{place}", rows, models)
+            yield _slide(found, comparison, f"{key}-{place}", rows, models, caption)
+
+
+def _caption(found: ClassResults) -> str:
+    caption = _(
+        "The chance that each model gave to the class’s own answers. A coin gives 50 in 100."
+    )
+    draws = first_draws(found.study)
+    if draws.used == draws.out_of:
+        return caption
+    some = counted_blocks(found.study).filter(draws.blocks).values("participant").distinct()
+    counts = {"some": whole(some.count()), "students": whole(found.students)}
+    return caption + " " + _("This uses %(some)s of the %(students)s students.") % counts
 
 
 def _slide(
@@ -46,6 +61,7 @@ def _slide(
     key: str,
     rules: Sequence[str],
     models: Sequence[str],
+    caption: str,
 ) -> Slide:
     """A row for each rule. exp(−log loss) keeps the models' order, and reads as a percentage."""
     rows = []
@@ -57,9 +73,7 @@ def _slide(
         headline = _("The best account of the class: %(model)s") % {"model": _name(best)}
     else:
         headline = _("This class cannot tell which model is best")
-    captions = [
-        _("The chance that each model gave to the class’s own answers. A coin gives 50 in 100.")
-    ]
+    captions = [caption]
     if any(comparison.best(task) in models for task in rules):
         captions.append(_("★ marks a clear winner."))
     notes = [

@@ -136,7 +136,7 @@ def _class_slide(found: ClassResults, stability: Pooled) -> Slide:
         caveat = _("Each answered twice, and may have recognised the question.")
     elif isinstance(floor, Pooled) and floor.cells == stability.cells:
         bars.append(parts.bar_of(_("People, same examples"), floor))
-    machine = found.of_machine("nearest", stability).estimate
+    machine = found.of_machines(["nearest"], stability)["nearest"]
     bars.append(parts.Bar(_("A machine, one example apart"), machine, "machine"))
     captions = [_("This is stability: lower is steadier."), caveat]
     notes = [

@@ -1,6 +1,7 @@
 """The processes that run heavy views, at a lower priority than everything else."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -60,6 +61,7 @@ def kill_processes() -> None:
 
 def prepare_process() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    gc.set_threshold(20_000)  # or reading a study's rows sets off many searches for garbage
     if sys.platform != "win32":
         os.nice(NICENESS)
     threading.Thread(target=exit_with_parent, daemon=True).start()
@@ -73,9 +75,10 @@ def exit_with_parent() -> None:
 
 
 def warm_up() -> None:
-    """Spares the first dashboard the wait for Django, the statistics and the renderer."""
+    """Spares the first dashboard and slides the wait for Django, the statistics and the renderer."""
     import_module("humanlab.wsgi")
     import_module("analysis.results.dashboard")
+    import_module("analysis.slides.views")
     import_module("vl_convert").vegalite_to_svg(EMPTY_CHART, allowed_base_urls=[])
 
 

@@ -32,6 +32,10 @@ from humanlab_core.learners.batch import Batch, Floats, Integers, scaled_attribu
 
 SENSITIVITY, GUESSING = 10.0, 0.1  # of simulated students
 
+# Takes a number for each question. Gives the slope, in each parameter, of the questions' evidence
+# when summed with those numbers as weights. That is far quicker than a slope for each question.
+Gradient = Callable[[Floats], Floats]
+
 
 def _examples(batch: Batch) -> tuple[Floats, Integers]:
     return scaled_attributes(batch.domain)[:, batch.examples], batch.labels
@@ -68,23 +72,28 @@ class Pairs:
 
     def where(self, questions: NDArray[np.bool_]) -> Self:
         kept = np.repeat(questions, self.counts)
-        return type(self)(self.apart[:, kept], self.positive[kept], self.counts[questions])
+        apart = self.apart.compress(kept, axis=1)  # indexing would give a slow memory layout
+        return type(self)(apart, self.positive[kept], self.counts[questions])
 
     def with_attributes(self, orders: Integers) -> Self:
         """Each question's attributes in another order. `orders` is questions × attributes."""
         apart = np.take_along_axis(self.apart, np.repeat(orders, self.counts, axis=0).T, axis=0)
         return type(self)(apart, self.positive, self.counts)
 
-    def evidence(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Each question's share of similarity to +1, and its slope in each of `weights`, c × w."""
-        starts = self.counts.cumsum() - self.counts
-        distance = np.einsum("k,kp->p", weights, self.apart)
+    def evidence(self, weights: Floats) -> tuple[Floats, Gradient]:
+        """Each question's share of similarity to +1. `weights` are c × w."""
+        counts, starts = self.counts, self.counts.cumsum() - self.counts
+        distance = np.dot(weights, self.apart)
         # Measured from the nearest point, or a high sensitivity would give 0/0.
-        similar = np.exp(np.repeat(np.minimum.reduceat(distance, starts), self.counts) - distance)
+        similar = np.exp(np.minimum.reduceat(distance, starts).repeat(counts) - distance)
         total = np.add.reduceat(similar, starts)
         share = np.add.reduceat(similar * self.positive, starts) / total
-        pull = similar * (np.repeat(share, self.counts) - self.positive)
-        return share, np.add.reduceat(self.apart * pull, starts, axis=1) / total
+
+        def gradient(by: Floats) -> Floats:
+            pull = share.repeat(counts) - self.positive
+            return self.apart @ (pull * similar * (by / total).repeat(counts))
+
+        return share, gradient
 
 
 def chance_of_plus(share: Floats, guessing: float) -> Floats:

@@ -1,6 +1,6 @@
 """Which model predicts the students' answers best, by log loss on held-out draws."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,11 +61,15 @@ class ModelComparison:
 
 
 def compare(
-    recording: Recording, others: Mapping[str, Floats] | None = None, notes: Iterable[str] = ()
+    recording: Recording,
+    others: Mapping[str, Floats] | None = None,
+    notes: Iterable[str] = (),
+    tasks: Collection[str] | None = None,
 ) -> ModelComparison:
     """The built-in models and the `others`, which give each row a chance of +1, or NaN for none.
 
-    A task's models are scored on the answers that all of them share.
+    A task's models are scored on the answers that all of them share. With `tasks`, only those
+    tasks are scored.
     """
     frame, notes, others = recording.students.frame, list(notes), others or {}
     counts = (frame.included & frame.kind.isin(SCORED)).to_numpy()
@@ -73,7 +77,7 @@ def compare(
     units, chances = units_of_rows(frame), {}
     for task in recording.tasks:
         rows = recording.rows_of(task)
-        if not counts[rows].any():
+        if not counts[rows].any() or (tasks is not None and task not in tasks):
             continue
         own = {name: given[rows] for name, given in others.items()}
         shared, joined = _shared(task, counts[rows], units[rows], own, notes)
@@ -122,25 +126,31 @@ def _shared(
 
 def _ranked(task: str | None, chances: pd.DataFrame, plus: Flags, units: Ints) -> Iterator[Row]:
     """Each unit weighs one, and a model's distance from the lowest has a paired t interval."""
-    losses = chances.where(pd.Series(plus, chances.index), 1 - chances, axis=0)
-    losses = -losses.transform(np.log).groupby(units).mean()
-    agreement = chances.apply(agrees, plus=plus).groupby(units).mean().mean()
+    names, given = list(chances), chances.to_numpy().T
+    unit = np.unique(units, return_inverse=True)[1]
+
+    def by_unit(values: Floats) -> Floats:
+        return np.array([np.bincount(unit, each) for each in values]) / np.bincount(unit)
+
+    losses = by_unit(-np.log(np.where(plus, given, 1 - given)))  # models × units
+    agreement = by_unit(agrees(given, plus)).mean(axis=1)
     # Rounded, so that of two equal models the simpler comes first on every computer.
-    first, *rivals = order = losses.mean().round(9).sort_values(kind="stable").index
-    behind = losses.sub(losses[first], axis=0)
-    mean, enough = behind.mean(), len(losses) >= FEWEST_UNITS
-    margin = behind.sem() * float(stdtrit(len(losses) - 1, 1 - 0.025 / len(rivals)))
-    is_clear = enough and bool(((mean > margin) & (mean >= LEAST_LEAD))[rivals].all())
-    for name in order:
-        low, high = (float(mean[name] + side * margin[name]) for side in (-1, 1))
+    first, *rivals = order = losses.mean(axis=1).round(9).argsort(kind="stable").tolist()
+    behind, count = losses - losses[first], losses.shape[1]
+    mean, margin = behind.mean(axis=1), None
+    if count >= FEWEST_UNITS:
+        error = behind.std(axis=1, ddof=1) / np.sqrt(count)
+        margin = error * stdtrit(count - 1, 1 - 0.025 / len(rivals))
+    is_clear = margin is not None and bool(((mean > margin) & (mean >= LEAST_LEAD))[rivals].all())
+    for model in order:
         yield Row(
             task,
-            name,
-            log_loss=float(losses[name].mean()),
-            behind=float(mean[name]),
-            low=low if enough else None,
-            high=high if enough else None,
-            agreement=float(agreement[name]),
+            names[model],
+            log_loss=float(losses[model].mean()),
+            behind=float(mean[model]),
+            low=None if margin is None else float(mean[model] - margin[model]),
+            high=None if margin is None else float(mean[model] + margin[model]),
+            agreement=float(agreement[model]),
             answers=len(chances),
-            best=is_clear and name == first,
+            best=is_clear and model == first,
         )

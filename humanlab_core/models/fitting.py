@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from threadpoolctl import ThreadpoolController
 
 from humanlab_core.arrays import Flags, Floats, Ints
-from humanlab_core.learners.similarity import MEMORIES, SENSITIVITY, Pairs, chance_of_plus
+from humanlab_core.learners.similarity import MEMORIES, SENSITIVITY, Gradient, Pairs, chance_of_plus
 from humanlab_core.models.recording import Recording, by_first_appearance
 from humanlab_core.models.rule import Rules
 from humanlab_core.stimuli.domains import Kinds, attribute_orders
@@ -43,8 +43,8 @@ class Model(Protocol):
 
     def where(self, questions: Flags) -> Self: ...
 
-    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
-        """For each question, and its slopes as parameters × questions."""
+    def evidence(self, parameters: Floats) -> tuple[Floats, Gradient]:
+        """For each question."""
 
     def described(self, parameters: Floats) -> dict[str, Any]: ...
 
@@ -66,8 +66,8 @@ class Fixed:
     def where(self, questions: Flags) -> Self:
         return replace(self, shares=self.shares[questions])
 
-    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return self.shares, np.empty((0, len(self.shares)))
+    def evidence(self, parameters: Floats) -> tuple[Floats, Gradient]:
+        return self.shares, lambda by: np.empty(0)
 
     def described(self, parameters: Floats) -> dict[str, Any]:
         return {}
@@ -91,10 +91,10 @@ class Similarity:
     def where(self, questions: Flags) -> Self:
         return replace(self, pairs=self.pairs.where(questions))
 
-    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
+    def evidence(self, parameters: Floats) -> tuple[Floats, Gradient]:
         weights = np.exp(parameters)
-        share, slopes = self.pairs.evidence(weights)
-        return share, weights[:, None] * slopes
+        share, gradient = self.pairs.evidence(weights)
+        return share, lambda by: weights * gradient(by)
 
     def described(self, parameters: Floats) -> dict[str, Any]:
         weights = np.exp(parameters)
@@ -139,18 +139,20 @@ def fit(model: Model, plus: Flags, among: Flags) -> Fit:
     """`plus` says which questions were answered +1. With none `among` them, the start stands."""
     if not among.any():
         return Fit(model.starts[0], FIRST_GUESSING)
-    model, plus = model.where(among), plus[among]
+    model, half = model.where(among), plus[among] - 0.5
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        (share, slopes), guessing = model.evidence(parameters[:-1]), parameters[-1]
-        chance = chance_of_plus(share, guessing)
-        signed = np.where(plus, chance, chance - 1)  # the answer's chance, negative for −1
-        by_parameter = (1 - guessing) * (slopes / signed).mean(axis=1)
-        by_guessing = ((0.5 - share) / signed).mean()
-        return -np.log(np.abs(signed)).mean(), -np.append(by_parameter, by_guessing)
+        share, gradient = model.evidence(parameters[:-1])
+        trust = 1 - parameters[-1]
+        leaning = share - 0.5
+        signed = half + trust * leaning  # the answer's chance, negative for −1
+        by = 1 / len(half) / signed
+        slopes = np.concatenate([-trust * gradient(by), [by @ leaning]])
+        return -np.log(np.abs(signed)).sum() / len(half), slopes
 
     starts = [np.append(each, FIRST_GUESSING) for each in model.starts]
-    start, limits = min(starts, key=lambda each: loss(each)[0]), [*model.limits, GUESSING_LIMITS]
+    start = min(starts, key=lambda each: loss(each)[0]) if starts[1:] else starts[0]
+    limits = [*model.limits, GUESSING_LIMITS]
     # On so small a problem BLAS's threads only wait for each other, long if the computer is busy.
     with THREADS.limit(limits=1, user_api="blas"):
         best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, tol=TOLERANCE).x

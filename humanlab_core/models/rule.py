@@ -24,6 +24,7 @@ from scipy.special import expit, softmax
 
 from humanlab_core.arrays import Flags, Floats, Ints
 from humanlab_core.learners.batch import Batch, Integers, scaled_attributes
+from humanlab_core.learners.similarity import Gradient
 
 LEVELS = 12  # A rule with this many more mistakes than the block's best has no weight.
 TERM_LIMITS, STRICTNESS_LIMITS = (-8.0, 8.0), (0.1, 10.0)
@@ -34,7 +35,8 @@ class Rules:
     """Rules with the same terms and mistakes are one group, so a fit never visits single rules."""
 
     plus: Floats  # questions × groups: the widths of the rules that say +1
-    total: Floats  # the same, of all the rules
+    total: Floats  # blocks × groups: the widths of all the rules
+    block: Integers  # of each question
     terms: Floats  # groups × parameters: one for each attribute, then vague, range, leader, β
 
     @classmethod
@@ -54,9 +56,8 @@ class Rules:
         groups = product(np.eye(len(attributes)), (0, 1), (0, 1), (0, 1), range(LEVELS))
         terms = [[*attribute, *marks, -more] for attribute, *marks, more in groups]
         used = total.any(axis=(0, 1))
-        return cls(
-            plus[student, question][:, used], total[student, 0][:, used], np.array(terms)[used]
-        )
+        plus = plus.compress(used, axis=2)[student, question]
+        return cls(plus, total[:, 0, used], student, np.array(terms)[used])
 
     @property
     def starts(self) -> list[Floats]:
@@ -67,14 +68,19 @@ class Rules:
         return [TERM_LIMITS] * (self.terms.shape[1] - 1) + [STRICTNESS_LIMITS]
 
     def where(self, questions: Flags) -> Self:
-        return replace(self, plus=self.plus[questions], total=self.total[questions])
+        return replace(self, plus=self.plus[questions], block=self.block[questions])
 
-    def evidence(self, parameters: Floats) -> tuple[Floats, Floats]:
+    def evidence(self, parameters: Floats) -> tuple[Floats, Gradient]:
         weights = np.exp(self.terms @ parameters)
-        slopes = weights[:, None] * self.terms
-        total = self.total @ weights
+        total = (self.total @ weights)[self.block]
         share = self.plus @ weights / total
-        return share, ((self.plus @ slopes).T - share * (self.total @ slopes).T) / total
+
+        def gradient(by: Floats) -> Floats:
+            by = by / total
+            of_blocks = np.bincount(self.block, by * share, len(self.total))
+            return (by @ self.plus - of_blocks @ self.total) * weights @ self.terms
+
+        return share, gradient
 
     def described(self, parameters: Floats) -> dict[str, Any]:
         *attributes, vague, ranges, leader, strictness = parameters.tolist()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+
 from humanlab_core.design.tasks import Task
 from humanlab_core.errors import InputError
 from humanlab_core.reporting.cautions import cautions
@@ -71,11 +73,16 @@ def analyse(trials: Trials, by: str | None = None, *, first: str | None = None) 
     >>> first.measure, first.task, first.n, first.estimate, first.units
     ('stability', 'SSS', 3, 0.0, 2)
     """
+    return analyse_from(units_of(trials), trials, by, first)
+
+
+def analyse_from(
+    units: pd.DataFrame, trials: Trials, by: str | None = None, first: str | None = None
+) -> Results:
     if by is None and first is not None:
         raise InputError("A group can be put first only with `by`: `study` or `condition`.")
     compared = GroupResults([], [], []) if by is None else compare(trials, by, first)
     differences = [f"The designs differ. {sentence}" for sentence in trials.differences]
-    units = units_of(trials)
     cells = estimates_from(units)
     return Results(
         cells,

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from humanlab_core.design.tasks import Task
 from humanlab_core.phrases import counted, listed
-from humanlab_core.reporting.results import Results, analyse
+from humanlab_core.reporting.results import Results, analyse_from
 from humanlab_core.reporting.scores import no_memory, share_right
 from humanlab_core.stats.baselines import independent_mistakes
 from humanlab_core.stats.effects import FEWEST_UNITS
 from humanlab_core.stats.pooling import Pooled
-from humanlab_core.stats.ranking import Ranking, rank_tasks
+from humanlab_core.stats.ranking import Ranking, rank_tasks_from
+from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
 
 # A share whose interval is wider than this is too vague to stand in a headline.
@@ -64,7 +65,9 @@ def summarise(
     >>> summarise(simulate_trials(design, 100, "threshold")).statements[0].headline
     'The hardest rule was “Shapes, difficult”.'
     """
-    results, ranking = analyse(trials, by, first=first), rank_tasks(trials)
+    units = units_of(trials)
+    results = analyse_from(units, trials, by, first)
+    ranking = rank_tasks_from(units, trials.blocks)
     tasks = {**trials.tasks, **(tasks or {})}
     ranked = [str(pool.task) for pool in ranking.tasks]
     blocks = trials.blocks[trials.blocks.kind == "stability"]

@@ -87,20 +87,28 @@ def stages_in(guesses: pd.DataFrame) -> list[Stage]:
 
 def by_stage(guesses: pd.DataFrame, stages: list[Stage]) -> Curve:
     """One curve of all these guesses, whatever their task and n. Each draw weighs one."""
-    starts = np.array([stage.round * 2**32 + stage.first for stage in stages])
-    moment = guesses["round"].to_numpy(np.int64) * 2**32 + guesses.trial.to_numpy()
-    rows = guesses.assign(stage=np.searchsorted(starts, moment, "right") - 1)
     return [
         StagePoint(stages[place], estimate, low, high, students)
-        for (place,), estimate, low, high, _, students in _error(rows, ["stage"])
+        for (place,), estimate, low, high, _, students in _error(
+            _staged(guesses, stages), ["stage"]
+        )
     ]
 
 
 def by_task(guesses: pd.DataFrame) -> dict[str, Curve]:
     if guesses.empty:
         return {}
-    stages = stages_in(guesses)
-    return {str(task): by_stage(rows, stages) for task, rows in guesses.groupby("task")}
+    stages, found = stages_in(guesses), dict[str, Curve]()
+    for (task, place), *mean, _, students in _error(_staged(guesses, stages), ["task", "stage"]):
+        found.setdefault(task, []).append(StagePoint._make((stages[place], *mean, students)))
+    return found
+
+
+def _staged(guesses: pd.DataFrame, stages: list[Stage]) -> pd.DataFrame:
+    """With each one's `stage`, as its place in `stages`."""
+    starts = np.array([stage.round * 2**32 + stage.first for stage in stages])
+    moment = guesses["round"].to_numpy(np.int64) * 2**32 + guesses.trial.to_numpy()
+    return guesses.assign(stage=np.searchsorted(starts, moment, "right") - 1)
 
 
 def _error(guesses: pd.DataFrame, keys: list[str]) -> list[tuple[Any, ...]]:

@@ -96,7 +96,9 @@ def units_of(trials: Trials) -> pd.DataFrame:
     >>> dict(zip(student.measure, student.value))
     {'rademacher': -0.5, 'rademacher_abs': 1.0}
     """
-    parts = [_of_draws(trials.blocks, trials.probes), _of_students(trials.blocks)]
+    parts = [_of_students(trials.blocks)]
+    if (trials.blocks.kind.array != "rademacher").any():
+        parts.append(_of_draws(trials.blocks, trials.probes))
     if "round" in trials.frame:
         parts.append(_of_training(trials.blocks))
     units = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -64,3 +64,13 @@ def test_a_large_study_is_judged_by_its_first_draws_and_says_so(study, client, m
     words = page(client, "machines/")
     assert "Answers 64 32 32" in words
     assert "the first 2 of 3 draws" in words
+    [slide] = [slide for slide in deck_of(study).slides if slide.key == "machines"]
+    assert "This uses 4 of the 6 students." in slide.captions[0]
+
+
+def test_fitting_the_rules_alone_gives_the_pages_numbers(make_study):
+    study = make_study(rehearsal=True, tasks=["SSD", "SWS"], rademacher=["RS"], sizes=[9], probes=8)
+    simulate(study, 12, "noisy")
+    whole = comparing.current_comparison(study)[1].rows
+    rules = comparing.current_comparison(study, ["SSD", "SWS"])[1].rows
+    assert rules == [row for row in whole if row.task != "RS"] != whole

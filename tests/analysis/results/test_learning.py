@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from django.urls import reverse
 
-from analysis.machines.learning_curves import guesses_with_machines, side_by_side
+from analysis.machines.learning_curves import curves_of
 from analysis.results.changes import version_of
 from analysis.simulated import simulate
 from questionnaire.models import Guess
@@ -58,7 +58,7 @@ def test_the_slide_has_no_point_that_rests_on_two_students(make_study):
 def test_a_machines_curve_is_that_of_students_who_answer_as_it_does(make_study):
     study = make_study(**SMALL | {"tasks": ["SSD"], "sizes": [6, 9]}, **FEEDBACK, rehearsal=True)
     simulate(study, 8, "nearest")
-    curves = side_by_side(guesses_with_machines(study))
+    curves = curves_of(study)
     theirs, its = (
         [p.estimate for p in c[1:]] for c in (curves.students, curves.machines["nearest"])
     )

@@ -48,7 +48,7 @@ def test_nothing_is_worked_out_until_something_changes(make_study, sign_in, clie
     sit(study)
     shown = {"X-Version": version_in(client.get(PAGE)), "X-Curves": "closed"}
     with monkeypatch.context() as patched:
-        patched.delattr(dashboard, "trials_of")
+        patched.delattr(dashboard, "answers_of")
         assert client.get(PAGE, headers=shown).status_code == 204
     opened = client.get(PAGE, headers=shown | {"X-Curves": "open"})
     assert "Share of probes wrong" in opened.text or "full side" in opened.text

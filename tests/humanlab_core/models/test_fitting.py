@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from humanlab.replaying import replay_recording
 from humanlab_core.learners.builtin import classify
 from humanlab_core.learners.similarity import similarity_learner
-from humanlab_core.models.fitting import FITTED, built_in_models
+from humanlab_core.models.fitting import FITTED, Fixed, built_in_models, fit
 from humanlab_core.models.report import as_text
 from tests.support.similarity import ATTENTION, GUESSING, SENSITIVITY, chance, simulated_class
 
@@ -67,7 +68,25 @@ def test_each_model_gives_the_slopes_of_its_evidence(name):
     model = built_in_models(simulated_class("exemplar", draws=3), "SWD")[name]
     at = model.starts[0] + np.random.default_rng(0).normal(0, 0.3, len(model.limits))
     slopes = approx_fprime(at, lambda each: model.evidence(each)[0])
-    assert model.evidence(at)[1] == pytest.approx(slopes.T, abs=1e-5)
+    gradient = model.evidence(at)[1]
+    assert np.array(list(map(gradient, np.eye(len(slopes))))) == pytest.approx(slopes, abs=1e-5)
+
+
+def test_fitting_keeps_to_one_blas_thread_and_gives_the_others_back():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    class Watched(Fixed):
+        def evidence(self, parameters):
+            while_fitting.update(threads())
+            return super().evidence(parameters)
+
+    while_fitting, plus = set(), np.array([True, True, False])
+    with threadpool_limits(2, "blas"):
+        if threads() != {2}:
+            pytest.skip("This BLAS has no threads to limit.")
+        fit(Watched(np.full(3, 0.8)), plus, among=np.ones(3, bool))
+        assert (while_fitting, threads()) == ({1}, {2})
 
 
 def test_answers_that_do_not_count_are_not_fitted():
