@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
-from analysis.drawn_curves import Dot, Line
+from analysis.results.drawn_curves import Dot, Line
 from humanlab_core.stats.stages import stages_of
 from questionnaire.models import Guess, Participant
 

@@ -1,8 +1,8 @@
 """What `templates/student/_results.jinja` and its lead are given."""
 
-from analysis.drawn_curves import draw
 from analysis.own_result.learning import own_curves
 from analysis.own_result.tasks import new_and_studied, results_of
+from analysis.results.drawn_curves import draw
 from humanlab_core.steps.kind import Context
 from questionnaire.models import Participant
 

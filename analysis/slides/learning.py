@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from analysis.drawn_curves import Dot, Line, draw
 from analysis.machines.learning_curves import curves_of
+from analysis.results.drawn_curves import Dot, Line, draw
 from analysis.slides.class_results import ClassResults
 from analysis.slides.slide import Slide
 from humanlab_core.stats.disclosure import FEWEST_IN_A_SCORE
