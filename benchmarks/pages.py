@@ -100,11 +100,6 @@ def seconds_of(work: Callable[[], object], clock: Callable[[], float]) -> float:
     return clock() - start
 
 
-def fetch(request: Request) -> None:
-    with urlopen(request, timeout=600) as reply:
-        reply.read()
-
-
 def read_rows(slug: str) -> None:
     from django.db import connection
 
@@ -134,8 +129,8 @@ def new_answers(slug: str) -> Iterator[None]:
 
 
 @contextmanager
-def signed_in(base: str, slug: str) -> Iterator[dict[str, Request]]:
-    """Gives a site admin's request for each of the `PAGES`."""
+def signed_in(base: str, slug: str) -> Iterator[Callable[[str], None]]:
+    """Gives a function that fetches one of the `PAGES` as a site admin."""
     django.setup()
     from django.contrib.auth.models import User
     from django.test import Client
@@ -147,12 +142,14 @@ def signed_in(base: str, slug: str) -> Iterator[dict[str, Request]]:
     cookie = {"Cookie": f"sessionid={client.cookies['sessionid'].value}"}
     game = open_game(owner=user, bits=6, language="en")
 
-    def request(page: str) -> Request:
+    def fetch(page: str) -> None:
         path = page if page.startswith("/") else f"/studies/{slug}/{page}"
-        return Request(base + path.format(slug=slug, game=game.join_code), headers=cookie)
+        address = base + path.format(slug=slug, game=game.join_code)
+        with urlopen(Request(address, headers=cookie), timeout=600) as reply:
+            reply.read()
 
     try:
-        yield {name: request(page) for name, page in PAGES.items()}
+        yield fetch
     finally:
         delete_game(game)
         user.delete()
@@ -165,11 +162,11 @@ def measure(design: str, sizes: list[int], cpu: bool) -> dict[str, dict[int, Cos
     with (
         simulated_study(design, simulated) as (site, slug),
         site.serving("--workers", 1) as base,  # so that one visit warms a page
-        signed_in(base, slug) as requests,
+        signed_in(base, slug) as fetch,
     ):
         answers = new_answers(slug)
-        for request in requests.values():
-            fetch(request)
+        for page in PAGES.values():
+            fetch(page)
         for students in sizes:
             print(f"{students:,} simulated students…", file=sys.stderr)
             if more := min(students, MOST_COPIED) - simulated:
@@ -179,10 +176,10 @@ def measure(design: str, sizes: list[int], cpu: bool) -> dict[str, dict[int, Cos
             visits = range(5 if students < 1_000 else 3 if students == 1_000 else 1)
             floors = (seconds_of(partial(read_rows, slug), time.process_time) for _ in visits)
             costs[FLOOR][students] = Cost(median(floors))
-            for name, request in requests.items():
+            for name, page in PAGES.items():
                 peak_mebibytes()
                 waits = [
-                    seconds_of(partial(fetch, request), clock)
+                    seconds_of(partial(fetch, page), clock)
                     for _ in zip(visits, answers, strict=False)
                 ]
                 costs[name][students] = Cost(median(waits), peak_mebibytes())

@@ -75,7 +75,7 @@ def exit_with_parent() -> None:
 
 
 def warm_up() -> None:
-    """Spares the first dashboard and slides the wait for Django, the statistics and the renderer."""
+    """Spares the first results the wait for Django, the statistics and the renderer."""
     import_module("humanlab.wsgi")
     import_module("analysis.results.dashboard")
     import_module("analysis.slides.views")
