@@ -35,6 +35,7 @@ def replay(
     *,
     tasks: Sequence[str] = (),
     seed: int = 0,
+    save: str | None = None,
     base_url: str = "",
     **chat: Any,
 ) -> Replay:
@@ -46,17 +47,49 @@ def replay(
     - a simulated learner, such as "nearest", or the fitted "rule", "prototype" or "exemplar";
     - a classifier with `fit` and `predict`, of which each block gets a fresh copy;
     - a function `f(examples, labels, questions)`, which gives each question 1, -1, None or the
-      probability of 1;
+      probability of 1, from which its response is drawn. Labels are 1 and -1, and the examples
+      and questions are `Item`s, with a `name` and `attributes`;
     - "FILE.py:NAME" or "MODULE:NAME", for either of those;
     - "chat:MODEL", with `base_url` and any other settings of `Chat`.
 
-    `tasks` keeps only some. `seed` fixes the guesses of the built-in learners.
+    `tasks` keeps only some. `seed` fixes the responses that are drawn by chance. With a slug,
+    `save` is the name by which the model is shown on the study's Machines page.
     """
-    known = ["tasks", "seed", *(each.name for each in fields(Chat) if each.kw_only)]
+    known = ["tasks", "seed", "save", *(each.name for each in fields(Chat) if each.kw_only)]
     for name in chat.keys() - known:
         raise InputError(f"replay has no keyword `{name}`. {suggestion(name, known)}")
     who = chosen(learner, base_url, chat)
-    return replay_recording(recording_of(source, tasks), who, seed)
+    if save is None:
+        return replay_recording(recording_of(source, tasks), who, seed)
+    require_slug(source)
+    recording = recording_of(source, tasks, stored=True)
+    name = name_to_save(recording, save)
+    found = replay_recording(recording, who, seed)
+    save_with_study(found, name)
+    return found
+
+
+def require_slug(source: Source) -> None:
+    if not is_slug(source, stored=True):
+        raise InputError(
+            "A machine is saved with a study. Give the study's slug, not an export, on the "
+            "computer that serves it."
+        )
+
+
+def name_to_save(recording: Recording, name: str) -> str:
+    """Checked before the model runs, which may take hours."""
+    from analysis.machines.replays import checked_name
+
+    return checked_name(recording.spec.slug, name)
+
+
+def save_with_study(found: Replay, name: str) -> None:
+    with database():
+        from analysis.machines.replays import save_machine
+
+        save_machine(found, name)
+    say(f"Saved as “{name}”, on the study's Machines page.")
 
 
 def chosen(learner: object, base_url: str, settings: dict[str, Any]) -> object:
@@ -93,6 +126,8 @@ def database() -> Iterator[None]:
     from humanlab.cli import set_up_django
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanlab.settings")
+    # Jupyter runs each cell inside an event loop, where Django would refuse every query.
+    os.environ.setdefault("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     set_up_django()
     from humanlab.database import drop_dead_connection, explained_errors, migrate, require_database
 
@@ -138,7 +173,7 @@ def _answers(recording: Recording, learner: object, name: str, seed: int) -> Ans
     model = load_model(learner) if isinstance(learner, str) else learner
     questions = sum(len(part.students) for part in (recording, training) if part)
     with _bar(questions, "questions") as bar:
-        answers = answer_by_own(recording, model, name, bar.update)
+        answers = answer_by_own(recording, model, name, seed, bar.update)
         guesses = guesses_of_own(training, model, name, seed, bar.update) if training else None
     return replace(answers, guesses=guesses)
 

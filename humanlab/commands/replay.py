@@ -22,9 +22,11 @@ from humanlab.replaying import (
     LOCALE,
     chosen,
     database,
-    is_slug,
+    name_to_save,
     recording_of,
     replay_recording,
+    require_slug,
+    save_with_study,
     say,
 )
 from humanlab_core.errors import InputError
@@ -44,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     either.add_argument("--learner", metavar="WHO", help="see above")
     either.add_argument("--forget", metavar="NAME", help="remove a machine that was saved")
     add("--tasks", metavar="A,B", default="", help="only these tasks")
-    add("--seed", metavar="S", type=int, default=0, help="for the built-in learners' guesses")
+    add("--seed", metavar="S", type=int, default=0, help="for responses drawn by chance")
     add("--json", action="store_true", help="print JSON, with numbers unrounded")
     add("--out", metavar="TRIALS.csv", type=Path, help="write its answer to each of their trials")
     add("--figure", metavar="OUT", type=Path, help="draw people against it, as .svg, .pdf or .png")
@@ -70,8 +72,8 @@ def temperature(text: str) -> float | None:
 
 def run(options: Namespace) -> None:
     stored = (options.save, options.forget) != (None, None)
-    if stored and not is_slug(options.source, stored):
-        raise InputError("A machine is saved with a study. Give the study's slug, not an export.")
+    if stored:
+        require_slug(options.source)
     if options.forget is not None:
         forget(options.source, options.forget)
         return
@@ -81,9 +83,7 @@ def run(options: Namespace) -> None:
     check_files(options)
     recording = recording_of(options.source, options.tasks.replace(",", " ").split(), stored)
     if options.save is not None:
-        from analysis.machines.replays import checked_name
-
-        options.save = checked_name(recording.spec.slug, options.save)
+        options.save = name_to_save(recording, options.save)
     if options.dry_run:
         if not isinstance(learner, Chat):
             raise InputError("--dry-run is for a language model. Name one as chat:MODEL.")
@@ -96,11 +96,7 @@ def run(options: Namespace) -> None:
     if options.figure:
         replay.save_figure(options.figure)
     if options.save:
-        from analysis.machines.replays import save_machine
-
-        with database():
-            save_machine(replay, options.save)
-        say(f"Saved as “{options.save}”, on the study's Machines page.")
+        save_with_study(replay, options.save)
     print(json.dumps(replay.as_dict(), indent=2) if options.json else as_text(replay))
 
 

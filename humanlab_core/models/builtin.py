@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from humanlab_core.arrays import Floats, Integers
 from humanlab_core.learners.batch import random_traits
 from humanlab_core.learners.builtin import LEARNERS, Learner, classify
 from humanlab_core.models.comparison import compare
@@ -40,17 +41,16 @@ def answer_by_builtin(recording: Recording, learner: Learner, seed: int) -> Answ
 
 
 def answer_by_fitted(recording: Recording, name: str, seed: int) -> Answers:
-    """Each response is drawn with its held-out chance, so that responses vary as students' do."""
+    """Each response is drawn with its held-out chance."""
     frame, comparison = recording.students.frame, compare(recording)
     tasks, notes = tasks_with_attributes(recording)
     counts = (frame.included & frame.kind.isin(SCORED)).to_numpy()
     plus, draws = frame.response.to_numpy() == 1, frame.draw.to_numpy()
-    responses, chances = np.zeros(len(frame), np.int8), np.full(len(frame), np.nan)
+    chances = np.full(len(frame), np.nan)
     fits: list[dict[str, Any]] = []
     for task in tasks:
         rows, models = recording.rows_of(task), built_in_models(recording, task)
-        chances[rows] = own = held_out_chances(models[name], plus[rows], counts[rows], draws[rows])
-        responses[rows] = np.where(task_rng(seed, task).random(len(own)) < own, 1, -1)
+        chances[rows] = held_out_chances(models[name], plus[rows], counts[rows], draws[rows])
         for each in reversed(FITTED) if counts[rows].any() else ():
             parameters, guessing = fit(models[each], plus[rows], counts[rows])
             found = {"model": each, "task": task, **models[each].described(parameters)}
@@ -58,7 +58,17 @@ def answer_by_fitted(recording: Recording, name: str, seed: int) -> Answers:
             held_out = -comparison.of_task(task)[each].log_loss
             found |= {"attention": dict(attention), "guessing": guessing, "held_out": held_out}
             fits.append(found)
-    return Answers(responses, notes, {"fits": fits, "comparison": comparison.as_dicts()}, chances)
+    details = {"fits": fits, "comparison": comparison.as_dicts()}
+    return Answers(drawn_responses(recording, chances, seed), notes, details, chances)
+
+
+def drawn_responses(recording: Recording, chances: Floats, seed: int) -> Integers:
+    """These vary as students' do. The likelier answers would be far too stable. NaN gives 0."""
+    luck = np.empty(len(chances))
+    for task in recording.tasks:
+        rows = recording.rows_of(task)
+        luck[rows] = task_rng(seed, task).random(rows.sum())
+    return np.select([luck < chances, luck >= chances], [1, -1], 0).astype(np.int8)
 
 
 def task_rng(seed: int, task: str) -> np.random.Generator:

@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 from humanlab_core.arrays import Floats
 from humanlab_core.design.value_checks import shown
 from humanlab_core.errors import InputError
+from humanlab_core.models.builtin import drawn_responses
 from humanlab_core.models.recording import (
     Answers,
     Block,
@@ -89,7 +90,9 @@ def check_model(model: object, name: str) -> None:
         )
 
 
-def answer_by_own(recording: Recording, model: Any, name: str, progress: Progress) -> Answers:
+def answer_by_own(
+    recording: Recording, model: Any, name: str, seed: int, progress: Progress
+) -> Answers:
     check_model(model, name)
     if is_classifier(model):
         # It is fitted to a few examples at a time, where threads only wait for each other.
@@ -117,7 +120,7 @@ def answer_by_own(recording: Recording, model: Any, name: str, progress: Progres
         f"In {task}, `picture` was None. Export the study with --pictures to have them."
         for task in filter(recording.lacks_pictures, recording.tasks)
     )
-    return answers
+    return replace(answers, responses=drawn_responses(recording, answers.predictions, seed))
 
 
 def _by_classifier(recording: Recording, model: Any, name: str, progress: Progress) -> Answers:
@@ -217,6 +220,8 @@ def _fault(given: object, questions: int, labels: tuple[int, ...]) -> str:
         is_number = isinstance(each, Real) and not isinstance(each, bool)
         if each is not None and not (is_number and (each in labels or 0 <= round(each, 9) <= 1)):
             return f"the answer {each.item() if isinstance(each, np.generic) else each!r:.40}"
+    if set(given) - {None, 1} == {-1, 0}:  # as from np.sign, whose ties would all count as -1
+        return "both -1 and 0 (a tie is 0.5)"
     return ""
 
 

@@ -30,7 +30,8 @@ def guesses_of_own(
 ) -> Integers:
     """The model is fitted afresh for each guess of the first round, and once for the others."""
     sittings = [sitting for block in training.blocks for sitting in _guess_by_guess(block)]
-    guesses = answer_by_own(replace(training, blocks=sittings), model, name, progress).responses
+    training = replace(training, blocks=sittings)
+    guesses = answer_by_own(training, model, name, seed, progress).responses
     # With nothing to learn from, the first guess is a coin flip, in each task that the model sat.
     frame = training.students.frame
     first = (frame.trial == 1) & frame.task.isin(frame.task[guesses != 0].unique())

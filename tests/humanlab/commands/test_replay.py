@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import json
 import pydoc
@@ -11,11 +12,13 @@ from statistics import fmean
 from zipfile import ZipFile
 
 import pytest
+from django.db import connections
 
 import humanlab
 from humanlab import cli
 from tests.releases.tables import read_tables
 from tests.support.site import ROOT, Site
+from tests.support.sitting import untidy_class
 from tests.test_manual import examples
 
 RELEASE = ROOT / "tests/releases/1.0.0"
@@ -112,6 +115,22 @@ def test_a_study_that_the_first_release_stored_is_replayed_and_keeps_a_machine(r
     exported = json.loads(run("replay", EXPORT, "--learner=exemplar", "--json"))
     assert "Saved as “GCM”" in stored.stderr
     assert json.loads(stored.stdout)["estimates"] == exported["estimates"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_notebooks_function_is_saved_with_a_study_and_compared(make_study, monkeypatch):
+    async def cell():  # as Jupyter runs one
+        try:
+            humanlab.replay(study.slug, lambda *block: [0.6] * len(block[2]), save="Mine")
+            return humanlab.compare_models(study.slug)
+        finally:
+            connections.close_all()
+
+    untidy_class(study := make_study(tasks=["SSS"], rademacher=[]), 4)
+    monkeypatch.delenv("DJANGO_ALLOW_ASYNC_UNSAFE")
+    assert "Mine" in set(asyncio.run(cell()).model)
+    with pytest.raises(ValueError, match="Give the study's slug"):
+        humanlab.replay(EXPORT, "nearest", save="Mine")
 
 
 def test_the_manuals_function_answers_some_questions(tmp_path, monkeypatch, capsys):

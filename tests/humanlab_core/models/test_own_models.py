@@ -77,6 +77,19 @@ def test_a_function_sees_items_and_no_label_or_rule(recording):
     assert {c.estimate for c in found.results.estimates if c.measure == "error"} == {0}
 
 
+def test_a_function_that_gives_a_built_in_models_probabilities_gets_its_measures(recording):
+    shapes = recording.only(["SSS"])
+    built_in = replay_recording(shapes, "exemplar", seed=3)
+    given = (built_in.answers.chances[block.rows] for block in shapes.blocks)
+    own = replay_recording(shapes, lambda *block: next(given), seed=3)
+    assert own.results.estimates == built_in.results.estimates
+
+
+def test_a_function_that_tosses_a_coin_gives_each_answer_half_the_time(recording):
+    found = replay_recording(recording, lambda examples, labels, questions: [0.5] * len(questions))
+    assert (found.answers.responses == 1).mean() == pytest.approx(0.5, abs=0.06)
+
+
 def test_none_is_unanswered_and_gives_no_estimate(recording):
     def words_only(examples, labels, questions):
         return [None if item.name.endswith(".webp") else 1 for item in questions]
@@ -97,6 +110,7 @@ def test_none_is_unanswered_and_gives_no_estimate(recording):
         (lambda count: None, "gave None, and no list"),
         (lambda count: np.full(count, 1.5), "gave the answer 1.5 on"),
         (lambda count: [-0.5] * count, "gave the answer -0.5"),
+        (lambda count: np.sign(np.arange(count) - 1), "gave both -1 and 0"),
         (lambda count: [True] * count, "gave the answer True"),
         (lambda count: ["A"] * count, "gave the answer 'A'"),
         (lambda count: [np.nan] * count, "gave the answer nan"),
