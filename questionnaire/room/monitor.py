@@ -240,7 +240,7 @@ def silent_seats(
 
 def training_round(holder: Participant, timeline: Sequence[Step]) -> int | None:
     step = timeline[holder.step]
-    if step.kind != "train":
+    if step.kind != "train" or step.block is None:
         return None
     return trial_at(holder.blocks.get(position=step.block).plan, holder.turn).round
 
