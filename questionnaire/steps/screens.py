@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.conf import settings
 from django.utils import translation
 
 from humanlab_core.design.screen_reader import is_for_screen_reader
@@ -44,7 +45,7 @@ class Screen:
 
 def render_student_page(name: str, spec: Spec | None, context: Context) -> str:
     """`templates/student/NAME.jinja`, in the study's language."""
-    language = spec.language if spec else translation.get_language()
+    language = spec.language if spec else translation.get_language() or settings.LANGUAGE_CODE
     known = {"step": name, "spec": spec, "screen_reader": spec and is_for_screen_reader(spec)}
     return render_in(language, f"student/{name}.jinja", known | context)
 
