@@ -29,7 +29,8 @@ def compare_models(source: Source, models: Mapping[str, object] | None = None) -
 
     `source` is as for `replay`. `guess`, `majority`, `rule`, `prototype` and `exemplar` are always
     compared. `models` adds classifiers, functions or simulated learners, by name. One that fails
-    in a task is left out of it, with a warning.
+    in a task is left out of it, with a warning. To fit a free parameter, give a list of versions,
+    as in `{"mine": [gcm(c) for c in (2, 5, 10)]}`. Each fold takes the likeliest on the others.
 
     There is a row for each task and model, and `task` is "" for all the rules together:
 
@@ -53,19 +54,24 @@ def comparison_of(
     source: Source, models: Mapping[str, object]
 ) -> tuple[ModelComparison, Recording]:
     """A study's saved machines join in."""
-    loaded = {str(name): _loaded(str(name), model) for name, model in models.items()}
+    loaded = {str(name): _versions(str(name), model) for name, model in models.items()}
     recording, predictions, notes = recording_of(source), {}, list[str]()
     if is_slug(source):
         with database():
             from analysis.machines.replays import saved_predictions
 
             predictions = saved_predictions(recording)
-    for name, model in loaded.items():
-        predictions[name] = _predictions(recording, name, model, notes)
+    for name, versions in loaded.items():
+        predictions[name] = np.array([_predictions(recording, name, v, notes) for v in versions])
     comparison = compare(recording, predictions)
     if not comparison.rows:
         raise InputError("No answer in this class counts, so there is nothing to compare.")
-    return replace(comparison, notes=notes + comparison.notes), recording
+    return replace(comparison, notes=[*dict.fromkeys(notes), *comparison.notes]), recording
+
+
+def _versions(name: str, model: object) -> list[object]:
+    versions = model if isinstance(model, list | tuple) and model else [model]
+    return [_loaded(name, each) for each in versions]
 
 
 def _loaded(name: str, model: object) -> object:

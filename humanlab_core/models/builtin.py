@@ -50,7 +50,7 @@ def answer_by_fitted(recording: Recording, name: str, seed: int) -> Answers:
     fits: list[dict[str, Any]] = []
     for task in tasks:
         rows, models = recording.rows_of(task), built_in_models(recording, task)
-        chances[rows] = held_out_chances(models[name], plus[rows], counts[rows], draws[rows])
+        chances[rows] = held_out_chances([models[name]], plus[rows], counts[rows], draws[rows])
         for each in reversed(FITTED) if counts[rows].any() else ():
             parameters, guessing = fit(models[each], plus[rows], counts[rows])
             found = {"model": each, "task": task, **models[each].described(parameters)}

@@ -68,6 +68,7 @@ def compare(
 ) -> ModelComparison:
     """The built-in models and the `others`, which give each row a chance of +1, or NaN for none.
 
+    One with a free parameter gives versions × rows.
     A task's models are scored on the answers that all of them share. With `tasks`, only those
     tasks are scored.
     """
@@ -79,12 +80,13 @@ def compare(
         rows = recording.rows_of(task)
         if not counts[rows].any() or (tasks is not None and task not in tasks):
             continue
-        own = {name: given[rows] for name, given in others.items()}
+        own = {name: np.atleast_2d(given)[:, rows] for name, given in others.items()}
         shared, joined = _shared(task, counts[rows], units[rows], own, notes)
-        models = built_in_models(recording, task) | {name: Fixed(own[name]) for name in joined}
+        models = {name: [model] for name, model in built_in_models(recording, task).items()}
+        models |= {name: [Fixed(version) for version in own[name]] for name in joined}
         held_out = {
-            name: held_out_chances(model, plus[rows], shared, draws[rows])
-            for name, model in models.items()
+            name: held_out_chances(versions, plus[rows], shared, draws[rows])
+            for name, versions in models.items()
         }
         chances[task] = pd.DataFrame(held_out, index=np.flatnonzero(rows))[shared]
 
@@ -108,8 +110,9 @@ def _shared(
     """The answers to score, and which of the `others` join. One with a few must not spoil it."""
     needed = FEWEST_UNITS if len(set(units[counts])) >= FEWEST_UNITS else 1
     shared, joined = counts, []
-    for name in sorted(others, key=lambda name: np.isnan(others[name][counts]).sum()):
-        answered = counts & ~np.isnan(others[name])
+    missing = {name: np.isnan(versions.sum(axis=0)) for name, versions in others.items()}
+    for name in sorted(others, key=lambda name: missing[name][counts].sum()):
+        answered = counts & ~missing[name]
         if len(set(units[shared & answered])) >= needed:
             shared = shared & answered
             joined.append(name)

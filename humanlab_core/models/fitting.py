@@ -5,6 +5,7 @@ A model gives each question its evidence for +1, from 0 to 1. With g the share o
     P(+1) = g/2 + (1 − g) × evidence.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -159,12 +160,25 @@ def fit(model: Model, plus: Flags, among: Flags) -> Fit:
     return Fit(best[:-1], float(best[-1]))
 
 
-def held_out_chances(model: Model, plus: Flags, counted: Flags, draws: Ints) -> Floats:
-    """Each question's chance of +1, from a fit to the `counted` answers of the other folds."""
+def likeliest(versions: Sequence[Model], plus: Flags, among: Flags) -> Model:
+    def likelihood(model: Model) -> float:
+        parameters, guessing = fit(model, plus, among)
+        chances = chance_of_plus(model.evidence(parameters)[0], guessing)
+        return float(np.log(np.where(plus, chances, 1 - chances)[among]).sum())
+
+    return max(versions, key=likelihood) if versions[1:] else versions[0]
+
+
+def held_out_chances(versions: Sequence[Model], plus: Flags, counted: Flags, draws: Ints) -> Floats:
+    """Each question's chance of +1, from a fit to the `counted` answers of the other folds.
+
+    Those answers also choose among a model's `versions`, such as the values of a parameter.
+    """
     # Draws that count are dealt first, so that the others cannot change their folds.
     dealt = by_first_appearance(pd.Series(np.append(draws[counted], draws)))
     folds, chances = dealt[counted.sum() :] % FOLDS, np.empty(len(plus))
     for held in (folds == number for number in np.unique(folds)):
+        model = likeliest(versions, plus, counted & ~held)
         parameters, guessing = fit(model, plus, counted & ~held)
         chances[held] = chance_of_plus(model.where(held).evidence(parameters)[0], guessing)
     return chances

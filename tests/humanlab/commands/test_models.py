@@ -44,6 +44,12 @@ def test_a_classifier_is_judged_by_its_probabilities_as_a_function_is():
         assert table.agreement[each.task, "given"] == pytest.approx(each.estimate)
 
 
+def test_a_list_of_versions_is_one_model():
+    models = {"both": ["guesser", "nearest"], "nearest": "nearest"}
+    loss = compare_models(EXPORT, models).set_index(["task", "model"]).log_loss["SSS"]
+    assert loss["both"] == loss["nearest"]
+
+
 def test_a_faulty_model_is_named_with_its_task_and_the_others_are_compared():
     def words_fail(examples, labels, questions):
         return [0.5 if item.name.endswith(".webp") else 1 / 0 for item in questions]
@@ -65,6 +71,7 @@ def test_a_faulty_model_is_named_with_its_task_and_the_others_are_compared():
     [
         ([LogisticRegression()], "Give the models by name"),
         ({"rule": LogisticRegression()}, "built in"),
+        ({"mine": []}, "mine is of type list"),
         ({"mine": 3}, "mine is of type int"),
         ({"mine": "nearst"}, "Did you mean `nearest`"),
         ({"mine": "chat:m"}, "--save"),

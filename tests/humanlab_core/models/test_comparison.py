@@ -33,6 +33,18 @@ def test_a_class_gets_the_model_that_it_was_simulated_from(learner, model, said)
     assert (guess.log_loss, guess.agreement) == (pytest.approx(log(2)), 0.5)
 
 
+def test_a_free_parameter_is_fitted_without_the_answers_that_score_it():
+    recording = simulated_recording(ONE_RULE, 24, "exemplar").only(["SSD"])
+    true = replay_recording(recording, "exemplar").answers.chances
+    noise = np.random.default_rng(0).random((20, len(true)))
+    singly = {str(number): each for number, each in enumerate(noise)}
+    others = {"true": true, "among noise": np.vstack([noise[:2], true]), "noise": noise, **singly}
+    loss = {name: row.log_loss for name, row in compare(recording, others).of_task(None).items()}
+    assert loss["among noise"] == loss["true"]
+    # The luckiest version seems to beat a coin, and choosing it on other draws shows that up.
+    assert min(loss[name] for name in singly) < log(2) < loss["noise"]
+
+
 def test_coin_flips_stay_out_of_the_total():
     found = compare(simulated_recording(ONE_RULE, 20, "noisy"))
     assert [row[1:] for row in found.of_task(None).values()] == [
