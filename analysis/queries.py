@@ -265,10 +265,11 @@ def _guessed(blocks: QuerySet[Block], items: bool) -> Iterator[Answers]:
     trained = blocks.filter(rounds__isnull=False).annotate(included=TRAINING_INCLUDED)
     plain = ["pk", "position", "participant", "kind", "task", "side", "spoilt", "included"]
     fields = ["block", "label", "response", "round", "trial", *(["item"] if items else [])]
+    late = guesses_in(blocks).filter(late=True)
+    first_late = dict(late.values_list("block").annotate(Min("trial")))
     for batch in _batches(with_json(trained.order_by("pk"), plain, ["rounds"])):
         made = Guess.objects.filter(block__in=[block[0] for block in batch])
         if guesses := list(made.order_by("block", "trial").values_list(*fields)):
-            first_late = dict(made.filter(late=True).values_list("block").annotate(Min("trial")))
             yield _as_guesses(batch, guesses, first_late)
 
 

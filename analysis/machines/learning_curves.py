@@ -12,7 +12,7 @@ from analysis.queries import answers_of, trials_from
 from humanlab_core.design.draws import Labelled
 from humanlab_core.learners.batch import Batch, LabelledRows
 from humanlab_core.learners.guessing import guess
-from humanlab_core.stats.learning import Curve, by_stage, guesses_of, stages_in
+from humanlab_core.stats.learning import Curve, curves_by, guesses_of
 from humanlab_core.stimuli.domains import Domain
 from humanlab_core.trials.table import Trials
 from questionnaire.models import Study
@@ -59,9 +59,11 @@ def guesses_with_machines(study: Study, trials: Trials, items: Sequence[str]) ->
 
 
 def side_by_side(guesses: pd.DataFrame) -> SideBySide:
-    stages = stages_in(guesses)
-    machines = {name: by_stage(guesses.assign(wrong=guesses[name]), stages) for name in MACHINES}
-    return SideBySide(by_stage(guesses, stages), machines)
+    each = guesses.rename(columns={"wrong": "students"}).melt(
+        ["n", "draw", "participant", "round", "trial"], ["students", *MACHINES], "who", "wrong"
+    )
+    curves = curves_by(each.astype({"who": "category", "wrong": float}), "who")
+    return SideBySide(curves["students"], {name: curves[name] for name in MACHINES})
 
 
 def _guessed(guesses: pd.DataFrame, domain: Domain) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from django.http import HttpResponse
 from analysis.courses.earlier import Earlier, pool_earlier
 from analysis.courses.teaching_again import earlier_classes
 from analysis.machines.learner_responses import sit_learners
+from analysis.machines.learning_curves import SideBySide
 from analysis.queries import answers_of, trials_from
 from analysis.results.changes import remembered, version_of
 from analysis.results.conditions import summarise_conditions
@@ -112,20 +113,26 @@ def _worked_out(
     study: Study, put_back: bool, behind: Sequence[Study], versions: Sequence[str]
 ) -> tuple[Summary, Earlier | None, dict[str, Any]]:
     """`behind` are the earlier classes to show, and a change in their `versions` counts too."""
-    answers = answers_of(study, items=study.spec.ever_gives_feedback, guesses=True)
-    trials = trials_from(study, answers)
-    trials = trials.with_excluded() if put_back else trials
+    trials, learning = _trials_and_learning(study, put_back)
     context = {
         "paired": paired_students(trials.blocks),
         "answers": len(trials),
         "left_out": int((~trials.frame.included).sum()),
         "why_left_out": _why_left_out(trials, put_back),
-        "learning": curves_by_condition(study, trials, answers.items),
+        "learning": learning,
         **luck_context(trials),
         **structures_context(study, trials),
     }
     earlier = pool_earlier(study, trials, behind) if behind else None
     return summarise_conditions(trials, study), earlier, context
+
+
+def _trials_and_learning(study: Study, put_back: bool) -> tuple[Trials, dict[str, SideBySide]]:
+    """From one reading. The items take much memory, and only the learning curves need them."""
+    answers = answers_of(study, items=study.spec.ever_gives_feedback, guesses=True)
+    trials = trials_from(study, answers)
+    trials = trials.with_excluded() if put_back else trials
+    return trials, curves_by_condition(study, trials, answers.items)
 
 
 def _why_left_out(trials: Trials, put_back: bool) -> str:

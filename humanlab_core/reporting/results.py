@@ -14,7 +14,7 @@ from humanlab_core.reporting.findings import Finding, findings_from
 from humanlab_core.reporting.groups import Group, GroupResults, compare
 from humanlab_core.reporting.remarks import remarks
 from humanlab_core.stats.estimation import Estimate, estimates_from
-from humanlab_core.stats.learning import Curve, CurvePoint, by_task, curves, guesses_of
+from humanlab_core.stats.learning import Curve, CurvePoint, curves, curves_by, guesses_of
 from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
 from humanlab_core.trials.table import Trials
@@ -99,5 +99,5 @@ def analyse_from(
         compared.warnings,
         trials.both_sides,
         curves(trials),
-        by_task(guesses_of(trials)),
+        curves_by(guesses_of(trials), "task"),
     )

@@ -80,35 +80,18 @@ def guesses_of(trials: Trials) -> pd.DataFrame:
     return guesses.assign(wrong=guesses.label != guesses.response)
 
 
-def stages_in(guesses: pd.DataFrame) -> list[Stage]:
-    longest = guesses.trial.to_numpy()[guesses["round"] == 1].max(initial=0)
-    return stages_of(sorted(guesses["round"].unique().tolist()), int(longest))
-
-
-def by_stage(guesses: pd.DataFrame, stages: list[Stage]) -> Curve:
-    """One curve of all these guesses, whatever their task and n. Each draw weighs one."""
-    return [
-        StagePoint(stages[place], estimate, low, high, students)
-        for (place,), estimate, low, high, _, students in _error(
-            _staged(guesses, stages), ["stage"]
-        )
-    ]
-
-
-def by_task(guesses: pd.DataFrame) -> dict[str, Curve]:
+def curves_by(guesses: pd.DataFrame, key: str) -> dict[str, Curve]:
+    """A curve for each name in the categorical column `key`, over all n. Each draw weighs one."""
     if guesses.empty:
         return {}
-    stages, found = stages_in(guesses), dict[str, Curve]()
-    for (task, place), *mean, _, students in _error(_staged(guesses, stages), ["task", "stage"]):
-        found.setdefault(task, []).append(StagePoint._make((stages[place], *mean, students)))
+    rounds, trials = guesses["round"].to_numpy(np.int64), guesses.trial.to_numpy()
+    stages = stages_of(np.unique(rounds).tolist(), int(trials[rounds == 1].max(initial=0)))
+    starts = [stage.round * 2**32 + stage.first for stage in stages]
+    rows = guesses.assign(stage=np.searchsorted(starts, rounds * 2**32 + trials, "right") - 1)
+    found: dict[str, Curve] = {}
+    for (name, place), estimate, low, high, _, students in _error(rows, [key, "stage"]):
+        found.setdefault(name, []).append(StagePoint(stages[place], estimate, low, high, students))
     return found
-
-
-def _staged(guesses: pd.DataFrame, stages: list[Stage]) -> pd.DataFrame:
-    """With each one's `stage`, as its place in `stages`."""
-    starts = np.array([stage.round * 2**32 + stage.first for stage in stages])
-    moment = guesses["round"].to_numpy(np.int64) * 2**32 + guesses.trial.to_numpy()
-    return guesses.assign(stage=np.searchsorted(starts, moment, "right") - 1)
 
 
 def _error(guesses: pd.DataFrame, keys: list[str]) -> list[tuple[Any, ...]]:
