@@ -91,7 +91,7 @@ class Pairs:
 
         def gradient(by: Floats) -> Floats:
             pull = share.repeat(counts) - self.positive
-            return self.apart @ (pull * similar * (by / total).repeat(counts))
+            return np.asarray(self.apart @ (pull * similar * (by / total).repeat(counts)))
 
         return share, gradient
 
