@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from analysis.planning.views import remembered_plan
+from analysis.results import figure_pages
 from humanlab_core.design.spec_parsing import parse_spec
 from humanlab_core.planner import differences, power, precision
 from questionnaire.accounts import audit
@@ -69,10 +70,17 @@ def quick_plans(monkeypatch):
     """Plans from few simulated classes, for a test that does not judge their accuracy."""
     monkeypatch.setattr(power, "WORK", 100_000)
     monkeypatch.setattr(precision, "WORK", 40_000)
-    monkeypatch.setattr(differences, "MOST_CLASSES", differences.FEWEST_CLASSES)
+    for limit in "FEWEST_CLASSES", "MOST_CLASSES":
+        monkeypatch.setattr(differences, limit, 10)
     remembered_plan.cache_clear()
     yield
     remembered_plan.cache_clear()
+
+
+@pytest.fixture
+def blank_figures(monkeypatch):
+    """For a test that reads no figure on its pages, and so need not wait for the drawing."""
+    monkeypatch.setattr(figure_pages, "render", lambda *_, **__: b'<svg width="1"></svg>')
 
 
 @pytest.fixture

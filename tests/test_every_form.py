@@ -262,7 +262,7 @@ class Presser:
             self.press_all(browser, page, address, typed_here)
 
 
-@pytest.mark.usefixtures("quick_plans")
+@pytest.mark.usefixtures("quick_plans", "blank_figures")
 def test_a_second_press_changes_nothing_and_gets_the_same_reply(db, marked_forms, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     presser = Presser()

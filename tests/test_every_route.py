@@ -128,7 +128,7 @@ def undone(*browsers):
 
 
 @pytest.mark.parametrize("least", LEAST_VISITOR)
-@pytest.mark.usefixtures("quick_plans")
+@pytest.mark.usefixtures("quick_plans", "blank_figures")
 def test_who_gets_in(world, least):
     for name in LEAST_VISITOR[least].split():
         with undone(*world[0].values()):

@@ -1,7 +1,10 @@
 import pytest
+from playwright.sync_api import expect
 
-from tests.support.phones import PHONE, Phone
+from tests.support.phones import PATIENCE_MS, PHONE, Phone
 from tests.support.sitting import move, seat
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture

@@ -1,14 +1,15 @@
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from analysis.planning.views import remembered_plan
 from humanlab_core.design.spec import Spec
-from humanlab_core.planner import power, precision
+from humanlab_core.planner import precision
 from questionnaire.builder.defaults import blank
 from questionnaire.builder.design_form import as_query
 from questionnaire.models import Study
+from questionnaire.studies import editing
 from tests.support.accessibility import assert_accessible
 from tests.support.builder import norms, picture_files
 
@@ -27,43 +28,49 @@ def unfold(page, name):
 
 
 @pytest.fixture
-def new_study(page, sign_in_browser, live_server, monkeypatch):
-    """Takes a phone to New study. No script may fail, or break the security policy."""
+def visit(page, sign_in_browser, live_server, monkeypatch, quick_plans):
+    """Takes a phone to the builder. No script may fail, or break the security policy."""
     monkeypatch.setattr(precision, "WORK", 10_000)
-    monkeypatch.setattr(power, "WORK", 100_000)
     sign_in_browser(page.context)
     page.set_viewport_size({"width": 360, "height": 640})
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
 
-    def go(query=""):
-        page.goto(f"{live_server.url}/new-study/?{query}")
-        page.get_by_label("Title").fill("Mine")
+    def go(path):
+        page.goto(live_server.url + path)
         page.wait_for_selector("#precision b", state="attached")
         return page
 
     yield go
-    remembered_plan.cache_clear()
     assert not faults
 
 
 @pytest.fixture
-def proposing(new_study):
-    return new_study()
+def proposing(visit):
+    page = visit("/new-study/")
+    page.get_by_label("Title").fill("Mine")
+    return page
 
 
 @pytest.fixture
-def builder(new_study):
+def builder(visit):
     """With its settings unfolded, and the paper's design, which needs few items."""
-    return new_study(as_query(blank("paper")).urlencode())
+    page = visit(f"/new-study/?{as_query(blank('paper')).urlencode()}")
+    page.get_by_label("Title").fill("Mine")
+    return page
 
 
-@pytest.mark.parametrize("scripts", [True, False])
-def test_three_presses_lead_from_sign_in_to_an_open_study(
-    new_context, sign_in, live_server, scripts
+@pytest.fixture
+def design_tab(visit):
+    editing.create_study(replace(blank("paper"), slug="mine", title="Mine"), by="test")
+    return visit("/studies/mine/design/")
+
+
+def test_three_presses_lead_from_sign_in_to_an_open_study_even_with_no_script(
+    new_context, sign_in, live_server
 ):
-    page = new_context(java_script_enabled=scripts).new_page()
+    page = new_context(java_script_enabled=False).new_page()
     page.goto(f"{live_server.url}/sign-in/")
     page.locator("[name=username]").fill(sign_in().username)
     page.locator("[name=password]").fill("a test password")
@@ -94,10 +101,8 @@ def test_the_design_follows_the_two_numbers_and_spares_an_edit(proposing):
     assert (spec.probes, spec.study_seconds, len(spec.tasks)) == (30, 50, 4)
 
 
-def test_a_preset_ticks_and_unticks_its_boxes_on_the_design_tab(builder):
-    page = builder
-    press(page, "Save as a draft")
-    page.wait_for_url("**/design/")
+def test_a_preset_ticks_and_unticks_its_boxes_on_the_design_tab(design_tab):
+    page = design_tab
     unfold(page, "main")
     page.get_by_label("Class:").check()
     press(page, "Save")
@@ -130,11 +135,8 @@ def test_fields_and_estimates_follow_the_design(proposing):
     assert (spec.probes, spec.rademacher, spec.debrief) == (10, [], "")
 
 
-def test_a_study_does_not_open_without_the_edits_on_screen(builder):
-    page = builder
-    press(page, "Save as a draft")
-    page.wait_for_url("**/design/")
-    page.wait_for_selector("#precision b")
+def test_a_study_does_not_open_without_the_edits_on_screen(design_tab):
+    page = design_tab
     unfold(page, "main")
     page.locator("#id_language").select_option("it")
     for name in "Open to students", "Copy":
@@ -234,8 +236,10 @@ def test_a_study_file_loads_when_chosen_and_a_huge_one_is_never_sent(builder):
     expect(page.get_by_label("Title")).to_have_value("Filed")
 
 
-def test_typing_survives_being_signed_out(builder):
-    page = builder
+def test_enter_makes_no_study_and_typing_survives_being_signed_out(builder):
+    page, posts = builder, []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    page.get_by_label("Title").press("Enter")
     cookies = page.context.cookies()
     page.context.clear_cookies(name="sessionid")
     press(page, "Save as a draft")
@@ -243,40 +247,25 @@ def test_typing_survives_being_signed_out(builder):
     page.context.add_cookies(cookies)
     press(page, "Save as a draft")
     page.wait_for_url("**/studies/mine/design/")
+    assert (len(posts), Study.objects.get().state) == (2, "draft")
 
 
-def test_enter_in_a_box_makes_no_study(builder):
-    page, posts = builder, []
-    page.on("request", lambda request: request.method == "POST" and posts.append(request))
-    page.get_by_label("Title").press("Enter")
-    press(page, "Save as a draft")
-    page.wait_for_url("**/design/")
-    assert (len(posts), Study.objects.get().state) == (1, "draft")
-
-
-def test_a_refused_words_file_is_taken_back_without_a_reload(builder):
+def test_a_refused_file_is_taken_back_and_a_warning_is_read_before_the_study_opens(builder):
     page = builder
-    unfold(page, "words")
+    for fold in "words", "recruiter":
+        unfold(page, fold)
+    page.locator("#id_recruiter").select_option("prolific")
     page.get_by_label("File of word norms").set_input_files(
         as_file("n.csv", norms() + "\nsun,high")
     )
     press(page, "Create and open")
     page.get_by_label("Take back this file").check()
     press(page, "Create and open")
-    page.wait_for_url("**/mine/room/")
-    assert Study.objects.get().spec.words == ""
-
-
-def test_a_warning_is_read_before_the_study_opens(builder):
-    page = builder
-    unfold(page, "recruiter")
-    page.locator("#id_recruiter").select_option("prolific")
-    press(page, "Create and open")
     expect(page.get_by_text("no completion address")).to_be_in_viewport()
     assert_accessible(page)
     press(page, "Open anyway")
     page.wait_for_url("**/mine/room/")
-    assert Study.objects.get().state == "open"
+    assert (Study.objects.get().state, Study.objects.get().spec.words) == ("open", "")
 
 
 def test_a_design_goes_to_the_planner_and_comes_back(builder):
@@ -305,10 +294,8 @@ def test_a_design_goes_to_the_planner_and_comes_back(builder):
     assert spec.expected_students == 77
 
 
-def test_a_busy_button_says_so_and_moves_nothing(proposing):
-    page = proposing
-    press(page, "Save as a draft")
-    page.wait_for_url("**/design/")
+def test_a_busy_button_says_so_and_moves_nothing(design_tab):
+    page = design_tab
     page.route("**/rehearse/", lambda route: route.fulfill(status=204))  # the page stays
     buttons = page.locator(".toolbar button").all()
     buttons[0].click(trial=True)  # scrolls
@@ -319,19 +306,16 @@ def test_a_busy_button_says_so_and_moves_nothing(proposing):
         assert button.bounding_box() == pytest.approx(place, abs=1)
 
 
-@pytest.mark.parametrize(
-    ("comparison", "trainings"),
-    [
-        ("Together against feedback", [("together", "shuffled"), ("feedback", "shuffled")]),
-        ("Blocked against interleaved", [("feedback", "blocked"), ("feedback", "shuffled")]),
-    ],
-)
-def test_a_comparison_of_trainings_is_one_choice(builder, comparison, trainings):
+def test_a_comparison_of_trainings_is_one_choice(builder):
     unfold(builder, "conditions")
-    press(builder, "Blocked against interleaved")  # which the next choice replaces
-    press(builder, comparison)
-    expect(builder.locator("#length")).to_contain_text("feedback")
+    press(builder, "Blocked against interleaved")
+    for place, order in enumerate(["blocked", "shuffled"]):
+        expect(builder.locator(f"#id_condition{place}-training")).to_have_value("feedback")
+        expect(builder.locator(f"#id_condition{place}-example_order")).to_have_value(order)
+    press(builder, "Together against feedback")
+    expect(builder.locator("#length")).to_contain_text("studied for 120 s or learned with feedback")
     with builder.expect_navigation():
         builder.locator(".save button").first.click()
     conditions = Study.objects.get().spec.by_condition.values()
-    assert [(each.training, each.example_order) for each in conditions] == trainings
+    trainings = [(each.training, each.example_order) for each in conditions]
+    assert trainings == [("together", "shuffled"), ("feedback", "shuffled")]

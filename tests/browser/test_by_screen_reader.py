@@ -33,11 +33,13 @@ def test_a_whole_sitting_by_keyboard(page, live_server, make_study):
     page.keyboard.press("Enter")
     page.wait_for_url("**screen-reader*")
     part = ["study", "filler", "classify"]
-    for step in ["consent", "instructions", *part, "describe", *part, "done"]:
+    steps = ["consent", "instructions", *part, "describe", *part, "done"]
+    for place, step in enumerate(steps):
         page.wait_for_selector(f"main[data-step={step}]", timeout=PATIENCE_MS)
         if step != "consent":
             expect(page.get_by_role("heading", level=1)).to_be_focused()
-        assert_accessible(page)
+        if place == steps.index(step):
+            assert_accessible(page)
         heard = page.locator("main").aria_snapshot()
         for item in page.locator("[data-item]").all():
             role = "listitem:" if step == "study" else "group"

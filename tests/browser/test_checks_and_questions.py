@@ -44,7 +44,7 @@ def test_enter_in_a_box_does_not_end_the_study(phone_at, script):
     page.get_by_label("How old").fill("21")
     page.keyboard.press("Enter")
     phone.settle()
-    page.get_by_label("Woman").check(timeout=5000)
+    page.get_by_label("Woman").check()
     phone.go_to("done")
     assert Participant.objects.get().closing_answers == {"age": 21, "gender": "Woman"}
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from questionnaire.models import Study
@@ -12,6 +13,7 @@ from tests.support.sitting import sit
 RELEASED = Path(__file__).parents[1] / "releases" / "1.0.0" / "export.zip"
 
 
+@pytest.mark.slow
 def test_from_teach_it_again_to_a_saved_comparison(page, live_server, sign_in_browser, make_study):
     def press(role, name):
         page.get_by_role(role, name=name, exact=True).click()

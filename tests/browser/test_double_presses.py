@@ -62,7 +62,7 @@ def tap_through(page, first, second):
     sent = []
     page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
     page.mouse.click(*place)
-    page.wait_for_timeout(300)
+    page.evaluate("fetch('/health')")  # a form would have been sent before this
     assert not sent
     page.reload()
 

@@ -1,4 +1,4 @@
-"""Whole jobs, as their users do them: a real server, and nothing but browsers."""
+"""Whole jobs, as their users do them, with nothing but browsers."""
 
 import csv
 import io
@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 from humanlab_core.stimuli.words import builtin_words
 from tests.support.accessibility import assert_accessible
 from tests.support.phones import PHONE, Phone
-
-expect.set_options(timeout=30_000)
 
 
 def sign_in_as_printed(page, site, base):
@@ -32,11 +30,11 @@ def table_cell(page, measure, column=0):
     return float(cells.nth(column).inner_text().split()[0].replace("−", "-"))
 
 
-def test_the_dashboard_shows_what_two_students_clicks_work_out_to(site, page, new_context):
-    join = site.create_study(
-        'slug = "pair"\ntitle = "Pair"\nseed = 3\nsizes = [25]\ntasks = ["SWS"]\nprobes = 4\n'
-        'sampling = "distinct"\nfinish_early = true\nfiller_questions = 1'
-    )
+def test_the_dashboard_shows_what_two_students_clicks_work_out_to(
+    make_study, live_server, sign_in_browser, page, new_context
+):
+    keys = {"seed": 3, "sizes": [25], "tasks": ["SWS"], "probes": 4, "filler_questions": 1}
+    study = make_study(sampling="distinct", **keys)
 
     def sit(address, wrong_probes, wrong_memories):
         """Finds the rule, long against short, from the screen alone, and errs on purpose."""
@@ -44,9 +42,13 @@ def test_the_dashboard_shows_what_two_students_clicks_work_out_to(site, page, ne
         shortest, *_, longest = sorted(phone.examples(), key=lambda example: len(example[0]))
 
         def answer(right_name, wrong_places):
-            for place, question in enumerate(phone.page.locator("fieldset[data-item]").all()):
-                right = f"[value={right_name(question.get_attribute('data-item'))}]"
-                question.locator(f"input:not({right})" if place in wrong_places else right).check()
+            questions = phone.page.locator("fieldset[data-item]")
+            items = questions.evaluate_all("all => all.map(each => each.dataset.item)")
+            for place, item in enumerate(items):
+                right = f"[value={right_name(item)}]"
+                choice = f"input:not({right})" if place in wrong_places else right
+                questions.nth(place).locator(choice).dispatch_event("click")
+            phone.settle()
             phone.press_on()
             phone.leave("classify")
 
@@ -57,18 +59,17 @@ def test_the_dashboard_shows_what_two_students_clicks_work_out_to(site, page, ne
         answer(studied.get, range(wrong_memories))
         phone.go_to("done")
 
-    with site.serving() as base:
-        sit(base + join, wrong_probes={0}, wrong_memories=5)
-        sit(base + join, wrong_probes={0, 1, 2}, wrong_memories=15)
-        sign_in_as_printed(page, site, base)
-        page.goto(f"{base}/studies/pair/")
-        expect(page.locator(".stats").first.locator("dd")).to_have_text(["2", "2", "2"])
-        page.get_by_text("The numbers behind the figures").click()
-        assert table_cell(page, "Stability") == 2 / 4  # they differ on probes 1 and 2
-        assert table_cell(page, "Error") == 3 / 4
-        assert table_cell(page, "Error, both sides") == (1 / 4 + 3 / 4) / 2
-        rademacher = {table_cell(page, "Rademacher complexity", column) for column in (0, 1)}
-        assert rademacher == {0.6, -0.2}  # 1 − 2 × 5/25, and 1 − 2 × 15/25
+    sit(live_server.url + study.join_path, wrong_probes={0}, wrong_memories=5)
+    sit(live_server.url + study.join_path, wrong_probes={0, 1, 2}, wrong_memories=15)
+    sign_in_browser(page.context, study)
+    page.goto(f"{live_server.url}/studies/small/")
+    expect(page.locator(".stats").first.locator("dd")).to_have_text(["2", "2", "2"])
+    page.get_by_text("The numbers behind the figures").click()
+    assert table_cell(page, "Stability") == 2 / 4  # they differ on probes 1 and 2
+    assert table_cell(page, "Error") == 3 / 4
+    assert table_cell(page, "Error, both sides") == (1 / 4 + 3 / 4) / 2
+    rademacher = {table_cell(page, "Rademacher complexity", column) for column in (0, 1)}
+    assert rademacher == {0.6, -0.2}  # 1 − 2 × 5/25, and 1 − 2 × 15/25
 
 
 @pytest.mark.slow
@@ -154,6 +155,7 @@ def test_student_and_account_pages_are_accessible(make_study, live_server, new_c
     page.get_by_label("Username").fill(sign_in().username)
     page.get_by_label("Password").fill("a test password")
     press(page, "Sign in")
+    page.wait_for_url("**/studies/")
     for path in ("/account/", "/colleagues/", "/studies/small/team/"):
         page.goto(live_server.url + path)
         assert page.url.endswith(path)

@@ -34,21 +34,21 @@ def test_every_page_fits_a_phone_and_passes_axe_and_the_content_policy(page, vis
         complaints.clear()  # axe's own
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_the_legend_of_many_tasks_keeps_its_size(page, visit, make_study, width):
+def test_the_legend_of_many_tasks_keeps_its_size(page, visit, make_study):
     rule = {"title": "A long title for a rule of one's own", "domain": "numbers", "low": 9}
     rules = [rule | {"name": name, "attribute": "value"} for name in "ABC"]
     tasks = ["SSS", "SSD", "SWS", "SWD", "SNS", "SND", *"ABC"]
     study = make_study(tasks=tasks, rules=rules, sizes=[3, 5, 7, 10, 15, 20, 25], rehearsal=True)
     simulate(study, 2, "noisy")
-    page.set_viewport_size({"width": width, "height": 740})
     visit(study, "?curves=open")
-    sizes = page.locator(".role-legend-label text").evaluate_all(
-        "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
-    )
-    assert len(sizes) == 2 * 9 + 3  # the rules twice; two sets of coin flips and their baseline
-    assert min(sizes) >= 10
-    assert_accessible(page)
+    for width in 1280, 360:
+        page.set_viewport_size({"width": width, "height": 740})
+        sizes = page.locator(".role-legend-label text").evaluate_all(
+            "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
+        )
+        assert len(sizes) == 2 * 9 + 3  # the rules twice; two sets of coin flips and their baseline
+        assert min(sizes) >= 10
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_the_machines_page_brings_its_last_comparison_up_to_date(page, visit, make_study):

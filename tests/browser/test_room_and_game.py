@@ -25,11 +25,18 @@ FIRST, SECOND = "101101", "000111"
 def lecturer(live_server, sign_in_browser, new_context):
     context = new_context(viewport={"width": 1280, "height": 720}, base_url=live_server.url)
     sign_in_browser(context)
+    context.clock.install()
     return context.new_page()
 
 
 def shows(page, selector, text):
     expect(page.locator(selector)).to_contain_text(text, timeout=PATIENCE_MS)
+
+
+def refreshed(page):
+    """Spares the wait for the next refresh."""
+    page.clock.fast_forward(3000)
+    return page
 
 
 def assert_projects(page):
@@ -115,20 +122,20 @@ def test_a_second_press_of_reveal_hits_nothing_and_a_deleted_game_is_gone(lectur
         assert following["y"] + following["height"] < pressed["y"]
     assert_projects(lecturer)
     Game.objects.all().delete()
-    expect(lecturer.locator(".stage")).to_have_count(0, timeout=PATIENCE_MS)
+    expect(refreshed(lecturer).locator(".stage")).to_have_count(0, timeout=PATIENCE_MS)
 
 
 def test_the_projector_counts_and_says_when_it_is_out_of_date(lecturer, make_study):
     study = make_study(title="Learning from examples " * 8)
     lecturer.goto("/studies/small/projector/")
     seat(study)
-    shows(lecturer, "#joined", "1")
+    shows(refreshed(lecturer), "#joined", "1")
     assert_projects(lecturer)
     lecturer.context.set_offline(True)
-    expect(lecturer.locator("#stale")).to_be_visible(timeout=PATIENCE_MS)
+    expect(refreshed(lecturer).locator("#stale")).to_be_visible(timeout=PATIENCE_MS)
     lecturer.context.clear_cookies()
     lecturer.context.set_offline(False)
-    lecturer.wait_for_url("**/sign-in/**")
+    refreshed(lecturer).wait_for_url("**/sign-in/**")
 
 
 def test_the_monitor_keeps_focus_pauses_and_runs_the_room(lecturer, make_study):
@@ -139,12 +146,16 @@ def test_the_monitor_keeps_focus_pauses_and_runs_the_room(lecturer, make_study):
     release = lecturer.get_by_role("button", name="Release draw 1, reduced side")
     release.focus()
     seat(study)
-    shows(lecturer, "#joined", "2")
+    shows(refreshed(lecturer), "#joined", "2")
     expect(release).to_be_focused()
 
     lecturer.get_by_label("Pause updates").check()
     seat(study)
-    lecturer.wait_for_timeout(4000)  # longer than between two refreshes
+    asked = []
+    lecturer.on("request", lambda request: asked.append(request.url))
+    lecturer.clock.run_for(7000)  # two refreshes
+    lecturer.evaluate("fetch('/health')")  # a refresh would have been sent before this
+    assert [url for url in asked if "/room/" in url] == []
     shows(lecturer, "#joined", "2")
     lecturer.set_viewport_size({"width": 360, "height": 720})
     assert_accessible(lecturer)
@@ -175,7 +186,7 @@ def test_two_presses_stop_joins_close_asks_first_and_the_state_is_live(lecturer,
     lecturer.get_by_role("button", name="Close the study").click()
     shows(lecturer, "#state h2", "Closed")
     editing.set_state(study, "open", by="a colleague")
-    shows(lecturer, "#state h2", "Open to newcomers")
+    shows(refreshed(lecturer), "#state h2", "Open to newcomers")
     shows(lecturer, ".heading .badge", "Open")
 
 
@@ -187,6 +198,6 @@ def test_the_room_check_stays_open_while_the_room_refreshes(lecturer, make_study
     lecturer.get_by_text("Check the room").click()
     lecturer.get_by_text("If no page opens").click()
     seat(study)
-    shows(lecturer, "#joined", "2")
+    shows(refreshed(lecturer), "#joined", "2")
     expect(lecturer.locator("#advice li")).to_be_visible()
     assert_accessible(lecturer)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import zipfile
 from collections import defaultdict
+from operator import eq
 from random import Random
 from statistics import fmean
 
@@ -107,7 +108,7 @@ def awkward_study():
     return study
 
 
-@pytest.mark.parametrize("kind", ["en", "de", "awkward"])
+@pytest.mark.parametrize("kind", ["en", pytest.param("de", marks=pytest.mark.slow), "awkward"])
 def test_every_slide_fits_both_screens(make_study, projector, kind, monkeypatch):
     monkeypatch.setattr("analysis.slides.stability.MOST_RULES", 10)  # to see an awkward pair too
     if kind != "awkward":
@@ -225,9 +226,10 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
     projector.goto("/studies/small/projector/")
     address = projector.locator("#join-address").inner_text()
     assert qr_svg(address) in projector.request.get(projector.url).text()
-    rng, phones = Random(3), [Phone(new_context(**PHONE), address) for _ in range(6)]
-    for phone in phones:
-        phone.go_to("done", choose=lambda item, names: rng.choice(names))
+    for seed in range(5):
+        sit(study, seed)
+    rng, phone = Random(3), Phone(new_context(**PHONE), address)
+    phone.go_to("done", choose=lambda item, names: rng.choice(names))
     projector.goto("/studies/small/room/")
     projector.locator("#to-reveal").click()
     projector.locator("#reveal").click()
@@ -281,8 +283,6 @@ def test_a_lesson_from_the_qr_code_to_the_last_slide(make_study, projector, new_
         for (one, other), theirs in disputed.items()
     ]
 
-    scores = []
-    for phone in phones:
-        result = phone.page.locator("[data-result=SWS]")
-        scores.append(int(result.get_attribute("data-right", timeout=PATIENCE_MS)))
-    assert sorted(scores) == sorted(sum(r for who, r in probes if who == s) for s in flips)
+    block = study.participants.latest("pk").blocks.get(task="SWS")
+    score = sum(map(eq, block.responses, block.questions["labels"]))
+    expect(phone.page.locator("[data-result=SWS]")).to_have_attribute("data-right", str(score))

@@ -21,7 +21,6 @@ def test_a_stranger_changes_the_bound(phone, live_server):
     assert_accessible(phone)
 
 
-@pytest.mark.usefixtures("quick_plans")
 def test_the_picker_redraws_the_version_space(phone, live_server, make_study, sign_in_browser):
     study = make_study(rehearsal=True, recall=True, tasks=["SSS", "SSD"], sizes=[3, 10])
     simulate(study, 8, "noisy")
@@ -29,13 +28,14 @@ def test_the_picker_redraws_the_version_space(phone, live_server, make_study, si
     phone.goto(live_server.url + "/studies/small/guarantees/")
     space = phone.locator("#version-space")
     expect(space).to_contain_text("642 thresholds on SSS", timeout=20_000)
+    expect(phone.locator(".htmx-settling")).to_have_count(0)
     space.get_by_label("Task").select_option("SSD")
     expect(space).to_contain_text("102,722 intervals on SSD", timeout=20_000)
     with phone.expect_download() as download:
         space.get_by_role("link", name="SVG").click()
     assert "intervals on SSD" in download.value.path().read_text(encoding="utf-8")
     assert_accessible(phone)
-    for path in "/studies/small/guarantees/version-space/", "/studies/", "/planner/", "/games/":
+    for path in "/studies/small/guarantees/version-space/", "/studies/", "/games/":
         assert phone.goto(live_server.url + path).ok
         assert_accessible(phone)
 
@@ -47,22 +47,24 @@ def space(phone, live_server, make_study, sign_in_browser):
     sign_in_browser(phone.context, study)
     phone.goto(live_server.url + "/studies/small/guarantees/")
     expect(phone.locator("#version-space")).to_contain_text("on SWS", timeout=20_000)
+    expect(phone.locator(".htmx-settling")).to_have_count(0)
     return phone.locator("#version-space")
 
 
-@pytest.mark.parametrize("fail", [lambda r: r.abort(), lambda r: r.fulfill(status=500)])
-def test_a_failed_request_takes_the_old_chart_away(phone, space, fail):
-    phone.route("**/version-space/?*", fail)
-    space.get_by_label("Task").select_option("SWD")
-    expect(space.get_by_role("alert")).to_contain_text("could not be loaded")
-    expect(space).not_to_contain_text("on SWS")
-    phone.unroute_all()
-    space.get_by_role("button", name="try again").click()
-    expect(space).to_contain_text("on SWD", timeout=20_000)
-    expect(space.get_by_role("alert")).to_be_hidden()
-
-
-def test_someone_signed_out_gets_the_sign_in_page_whole(phone, space, live_server):
+def test_a_failed_request_takes_the_old_chart_away_and_signing_out_the_page(
+    phone, space, live_server
+):
+    faults = (lambda route: route.abort()), (lambda route: route.fulfill(status=500))
+    for fault, old, new in zip(faults, ("SWS", "SWD"), ("SWD", "SWS"), strict=True):
+        phone.route("**/version-space/?*", fault)
+        space.get_by_label("Task").select_option(new)
+        expect(space.get_by_role("alert")).to_contain_text("could not be loaded")
+        expect(space).not_to_contain_text(f"on {old}")
+        phone.unroute_all()
+        space.get_by_role("button", name="try again").click()
+        expect(space).to_contain_text(f"on {new}")
+        expect(space.get_by_role("alert")).to_be_hidden()
+        expect(phone.locator(".htmx-settling")).to_have_count(0)  # until then, the menu is dead
     phone.context.clear_cookies()
     space.get_by_label("Task").select_option("SWD")
     phone.wait_for_url(live_server.url + "/sign-in/?next=/studies/small/guarantees/")

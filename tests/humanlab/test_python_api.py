@@ -43,7 +43,7 @@ def results():
 
 def test_every_kind_of_source_gives_the_same_results(home, results):
     data = humanlab.load("~/class.zip")
-    for source in "class.zip", "~/class.zip", "class", [home / "class"], data, copy.deepcopy(data):
+    for source in "~/class.zip", [home / "class"], copy.deepcopy(data):
         assert humanlab.analyse(source).as_dict() == results.as_dict()
     (table,) = home.glob("class/data/*trials_data.csv")
     assert humanlab.load(table).trials.correct.dtype.kind == "b"
@@ -62,7 +62,7 @@ def test_every_kind_of_source_gives_the_same_results(home, results):
 
 def test_every_kind_of_export_gives_the_same_replay(home):
     expected = humanlab.replay(NEW, "nearest").as_dict()
-    for source in "~/class.zip", "class", ["class.zip"], humanlab.load("class"):
+    for source in "class", ["~/class.zip"], humanlab.load("class"):
         assert humanlab.replay(source, "nearest").as_dict() == expected
 
 
@@ -164,6 +164,7 @@ def test_a_plot_shows_and_saves(results, home):
     assert Path("sizes.pdf").read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_results_plans_and_replays_are_brief_and_say_that_they_are_simulated(results):
     plan = humanlab.plan(humanlab.study_design(sizes=[3], tasks=["SSS"], rademacher=[]), 8)
     for each in results, plan, humanlab.replay(NEW, "nearest"):

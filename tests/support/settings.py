@@ -13,6 +13,7 @@ from tests.support.postgres import Cluster, postgres_programs
 os.environ["HUMANLAB_DATA_DIR"] = tempfile.mkdtemp(prefix="humanlab-data-")
 atexit.register(shutil.rmtree, os.environ["HUMANLAB_DATA_DIR"])
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the other cores are for other tests
 
 if os.environ.get("TEST_DATABASE") == "sqlite":
     os.environ.pop("DATABASE_URL", None)

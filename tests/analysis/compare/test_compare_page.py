@@ -41,6 +41,7 @@ def test_the_page_gives_the_commands_numbers_and_says_what_they_cannot_show(clie
     assert "old minus new" in figure.text
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_a_saved_comparison_follows_renaming_and_withdrawal(client, classes):
     old, new, _ = classes
     address = save(client, f"{BOTH}&first=new", "<b>Two\0years</b>").redirect_chain[-1][0]
@@ -53,6 +54,7 @@ def test_a_saved_comparison_follows_renaming_and_withdrawal(client, classes):
 
 
 @pytest.mark.parametrize("how", ["leaving the team", "deletion"])
+@pytest.mark.usefixtures("blank_figures")
 def test_a_study_that_she_cannot_open_is_left_out(client, classes, how):
     _, new, user = classes
     address = save(client, f"{BOTH}&first=new").redirect_chain[-1][0]
@@ -68,6 +70,7 @@ def test_a_study_that_she_cannot_open_is_left_out(client, classes, how):
         assert client.get(f"{each}&download=groups.svg").status_code == 404
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_a_saved_comparison_is_its_owners_alone(client, classes, sign_in):
     address = save(client, BOTH).redirect_chain[-1][0]
     assert "You have a comparison called" in save(client, BOTH).text
@@ -106,6 +109,7 @@ def test_studies_that_do_not_belong_together_are_refused(client, taught, sign_in
     assert ('id="by-none"' in page.text) == ("no cell" in cause)
 
 
-@pytest.mark.parametrize("query", ["upload=x", "study=%00", "study=old&by=x&first=x", "first="])
-def test_a_mistyped_address_still_gives_the_page(client, classes, query):
-    assert "Compare</button>" in client.get(f"/compare/?{query}").text
+@pytest.mark.usefixtures("blank_figures")
+def test_a_mistyped_address_still_gives_the_page(client, classes):
+    for query in "upload=x", "study=%00", "study=old&by=x&first=x", "first=":
+        assert "Compare</button>" in client.get(f"/compare/?{query}").text, query

@@ -79,6 +79,7 @@ def test_the_dashboard_shows_earlier_classes_at_its_own_sizes(client, course):
     assert "With earlier classes" not in client.get("/studies/course/").text
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_a_withdrawal_or_leaving_a_team_reaches_an_open_dashboard(client, course):
     first, second, third, user = course
     address = "/studies/course-class-3/?earlier=shown"

@@ -20,6 +20,8 @@ HEADER = "kind,task,n,draw,side,participant,probe,label,response"
 ROW = "stability,SSS,3,1,full,Ada,1,1,1"
 FORMS = ["zip", "xlsx", "csv"]
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 
 def as_file(study, form):
     if form != "csv":
@@ -67,7 +69,7 @@ def test_an_export_of_a_study_on_this_server_is_refused(client, taught, sign_in,
     study = taught("secret", 6)
     file = as_file(study, form).read()
     withdraw(study, [study.participants.first().pk], by="test")
-    sign_in(taught("other"))
+    sign_in(taught("other", 0))
     page = upload(client, named(file, f"sent.{form}"))
     assert "add you to its team" in page.text
     assert "secret" not in page.text

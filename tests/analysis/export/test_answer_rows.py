@@ -33,10 +33,11 @@ def test_the_export_alone_gives_the_studys_results(make_study, export, design, m
     assert set(stored.frame.attempt) == ({0, 1} if study.spec.preset == "pilot" else {0, 1, 2})
 
     zipped = export(study)
+    results, of_first = analyse(stored), analyse(stored.first_finishers())
     for exported in read_trials(zipped.path), read_trials(export(study, "xlsx").path):
-        assert analyse(exported) == analyse(stored)
+        assert analyse(exported) == results
         assert exported.study_names == stored.study_names == ("small",)
-        assert analyse(exported.first_finishers()) == analyse(stored.first_finishers())
+        assert analyse(exported.first_finishers()) == of_first
 
     shared = ("kind", "task", "n", "side", "probe", "label", "response", "included", "spoilt")
     assert Counter(

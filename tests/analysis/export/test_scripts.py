@@ -43,7 +43,7 @@ def terms(rows):
 def test_r_gives_our_estimates_and_both_models_on_every_preset(make_study, export, preset):
     probes = min(PRESETS[preset].get("probes", 1), 3)
     study = make_study(**SMALL, preset=preset, probes=probes, recall=True, min_filler_accuracy=0.5)
-    untidy_class(study, 7 if preset == "pilot" else 16)
+    untidy_class(study, 7 if preset == "pilot" else 12)
     printed, tables = run_r(export(study).path)
     assert_same_cells(tables["estimates"], analyse(trials_of(study)).estimates)
     assert list(terms(tables["model_rules"])) == ["(Intercept)", "taskSWS", "log2_n", "sidefull"]

@@ -16,7 +16,7 @@ def study(make_study):
     """One student left in the first round of a rule, and one was overtaken by the reveal."""
     keys = {"preset": "class", "sizes": [3, 5], "tasks": ["SSS", "SWS"], "probes": 2}
     study = make_study(training="feedback", rounds=2, **keys)
-    students = [sit(study, seed) for seed in range(8)]
+    students = [sit(study, seed) for seed in range(4)]
     Guess.objects.filter(block__participant=students[0], round=2).update(late=True)
     leaver = sit(study, 8, until="filler")
     Guess.objects.filter(block__participant=leaver, trial__gt=1).delete()

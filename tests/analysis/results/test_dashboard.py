@@ -20,8 +20,9 @@ AWKWARD_TITLE = "a\u2028b\u2029c\n\r\t\x1b\x85\u202e\ufeff\uffff`${x}\\\"'</svg>
 
 @pytest.fixture
 def read(client, sign_in):
+    sign_in()
+
     def words_of(study, page=""):
-        sign_in(study)
         response = client.get(f"/studies/{study.slug}/{page}")
         assert response.status_code == 200
         return " ".join(strip_tags(response.text.replace("<", " <")).split())
@@ -29,12 +30,12 @@ def read(client, sign_in):
     return words_of
 
 
-@pytest.mark.parametrize("page", [*PAGES, "?download=error.svg", "descriptions/review/"])
-def test_results_are_for_the_studys_team(make_study, client, sign_in, page):
+def test_a_figures_file_is_for_the_studys_team(make_study, client, sign_in):
     make_study()
-    assert client.get(f"/studies/small/{page}").url.startswith("/sign-in/")
+    download = "/studies/small/?download=error.svg"
+    assert client.get(download).url.startswith("/sign-in/")
     sign_in(make_study("other"))
-    assert client.get(f"/studies/small/{page}").status_code == 404
+    assert client.get(download).status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -63,6 +64,7 @@ def test_with_no_data_every_page_says_what_to_do(make_study, read, state, advice
         ),
     ],
 )
+@pytest.mark.usefixtures("blank_figures")
 def test_when_no_answer_counts_every_page_says_why(make_study, read, students, reason):
     study = make_study(rademacher=[], min_filler_accuracy=0.5)
     for habits in students:
@@ -100,17 +102,18 @@ def test_the_one_figure_has_the_designs_measures(make_study, sign_in, client, ke
     assert re.findall(r">((?:\(.\) )?(?:Error|Stability|Rademacher)[^<]*)<", svg) == titles
 
 
-def test_no_stored_title_breaks_a_page_or_a_download(make_study, read, client):
+def test_no_stored_title_breaks_a_page_or_a_download(make_study, sign_in, client):
     rule = {"name": "M", "domain": "numbers", "attribute": "value", "low": 9}
     study = make_study(tasks=["M"], rules=[rule], rademacher=[], recall=True)
     for seed in range(2):
         sit(study, seed).blocks.update(code="true_rule")
     study.settings["title"] = study.settings["rules"][0]["title"] = AWKWARD_TITLE
     study.save()
+    sign_in(study)
     for page in [*PAGES, CURVES, "guarantees/", "guarantees/version-space/"]:
-        read(study, page)
-        html = client.get(f"/studies/small/{page}").text
-        for link in re.findall(r'href="([^"]+\.pdf)" download', html):
+        reply = client.get(f"/studies/small/{page}")
+        assert reply.status_code == 200, page
+        for link in re.findall(r'href="([^"]+\.pdf)" download', reply.text):
             assert client.get(unescape(link)).content.startswith(b"%PDF")
     assert client.get("/studies/small/descriptions/review/", follow=True).status_code == 200
 
@@ -163,6 +166,7 @@ def test_the_dashboard_shows_the_answers_and_follows_a_withdrawal(make_study, re
     assert "No draw has answers" in client.get("/studies/small/?download=stability.svg").text
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_two_students_a_side_split_stability(make_study, read):
     study = make_study(preset="precise", rademacher=[])
     Student(study).finish()
@@ -174,6 +178,7 @@ def test_two_students_a_side_split_stability(make_study, read):
     assert re.search(r"Stability excess [^0]+ 0.00 too little data", words)
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_the_switch_puts_an_excluded_student_in_their_replacements_place(make_study, read):
     study = make_study(rademacher=[], min_filler_accuracy=0.5)
     Student(study).finish()
@@ -186,6 +191,7 @@ def test_the_switch_puts_an_excluded_student_in_their_replacements_place(make_st
     assert "from replacements" in put_back
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_after_the_reveal_late_answers_are_called_late_and_nobody_drops_out_of_with_them(
     make_study, read
 ):

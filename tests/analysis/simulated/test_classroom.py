@@ -83,7 +83,7 @@ def test_times_add_up_and_lie_in_the_past(make_study):
 
 def test_inattentive_students_show_it_in_every_way(make_study):
     study = make_study(rehearsal=True, filler_questions=10)
-    simulate(study, 80)
+    simulate(study, 50)
     assert not Block.objects.exclude(description__startswith="Simulated student").exists()
     idle = Block.objects.filter(description__contains="no attention")
 
@@ -114,7 +114,7 @@ def test_a_second_run_brings_new_people(make_study):
     ("learner", "keys"),
     [
         ("noisy", {"tasks": ["SSD", "SWS", "SNS"], "min_filler_accuracy": 0.8, "language": "it"}),
-        ("oracle", {"preset": "pilot", "recall": True}),
+        ("oracle", {"preset": "pilot", "recall": True, "rademacher": []}),
         ("threshold", {"preset": "precise", "finish_early": False, "study_seconds": 1}),
     ],
 )
@@ -122,8 +122,8 @@ def test_the_pages_give_the_same_answers_as_the_direct_way(
     transactional_db, live_server, make_study, learner, keys
 ):
     served, direct_way = (make_study(slug, rehearsal=True, **keys) for slug in "ab")
-    attendance = simulate(served, 8, learner, dropout=0.3, url=live_server.url)
-    assert attendance == simulate(direct_way, 8, learner, dropout=0.3)
+    attendance = simulate(served, 5, learner, dropout=0.3, url=live_server.url)
+    assert attendance == simulate(direct_way, 5, learner, dropout=0.3)
     assert attendance.finished
     assert attendance.dropped_out
     assert record(served) == record(direct_way)

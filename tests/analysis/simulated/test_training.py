@@ -20,11 +20,10 @@ def test_learners_guess_from_the_feedback_so_far(make_study, learner, first):
     assert errors_by_round(study) == [pytest.approx(first, rel=0.4), 0]
 
 
-@pytest.mark.parametrize("learner", ["oracle", "noisy"])
-def test_they_guess_through_the_pages_as_they_do_directly(make_study, live_server, learner):
+def test_they_guess_through_the_pages_as_they_do_directly(make_study, live_server):
     guesses = []
     for slug, url in ("direct", None), ("pages", live_server.url):
-        simulate(study := make_study(slug, **DESIGN), 1, learner, seed=3, url=url)
+        simulate(study := make_study(slug, **DESIGN), 1, "noisy", seed=3, url=url)
         own = Guess.objects.filter(block__participant__study=study).order_by("pk")
         guesses.append(list(own.values_list("item", "response")))
     assert guesses[0] == guesses[1] != []

@@ -53,10 +53,10 @@ def test_a_study_file_brings_its_own_words(plan, tmp_path):
         (["--preset", "x"], "paper"),
     ],
 )
-def test_a_mistake_gets_a_short_message(plan, capsys, arguments, cause):
-    with pytest.raises(SystemExit) as refused:
-        plan(*arguments)
-    said = capsys.readouterr().err or refused.value.code
+def test_a_mistake_gets_a_short_message(arguments, cause):
+    refused = command("plan", *arguments, check=False)
+    said = refused.stderr
+    assert refused.returncode
     assert cause in said
     assert len(said.splitlines()) <= 2
 

@@ -132,6 +132,7 @@ def test_the_classs_order_is_tested_against_the_published_one():
     ]
 
 
+@pytest.mark.slow
 def test_equally_hard_types_are_seldom_told_apart():
     orders = [class_with([0.3] * 6, seed) for seed in range(100)]
     assert sum(bool(order.agreeing or order.opposite) for order in orders) <= 9

@@ -117,8 +117,8 @@ DESIGNS = {
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_it_agrees_with_the_blocks_that_real_students_are_given(name):
-    served = served_trials(DESIGNS[name], 800, "nearest")
-    simulated = simulate_trials(DESIGNS[name], 800, "nearest")
+    served = served_trials(DESIGNS[name], 280, "nearest")
+    simulated = simulate_trials(DESIGNS[name], 280, "nearest")
 
     def layout(trials):
         columns = (

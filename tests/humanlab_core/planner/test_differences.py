@@ -23,6 +23,7 @@ def test_the_difference_nears_that_of_theory_for_independent_mistakes(students, 
     assert 0.95 < found[1].difference / (z * error) < 1.25
 
 
+@pytest.mark.slow
 def test_it_is_found_four_times_in_five_even_if_only_some_students_move():
     spec = study_design(preset="class", tasks=["SSS"], rademacher=[])
     usual = erring(0.25)

@@ -39,11 +39,6 @@ def mean_width(spec, students, studies):
     )
 
 
-@pytest.fixture
-def few_studies(monkeypatch):
-    monkeypatch.setattr(power, "WORK", 100_000)
-
-
 def test_the_papers_class_knows_a_cell_to_about_a_sixth():
     stability = paper_plan().precision[0]
     assert (stability.measure, round(stability.units)) == ("stability", 22)
@@ -65,6 +60,7 @@ def test_power_is_the_share_of_fresh_studies_that_support_the_claim():
     assert 0.1 < by_key(paper_plan())["error_by_n"].power < 0.9
 
 
+@pytest.mark.slow
 def test_an_effect_of_the_detectable_size_is_found_four_times_in_five():
     spec = design(rademacher=[], tasks=["SSS", "SWS"])
     planned, _ = power.powers(Simulations(spec, assemble_materials(spec), erring(0.25), 0), 307)
@@ -102,23 +98,23 @@ def test_scaled_widths_match_a_class_simulated_whole():
 
 
 @pytest.mark.parametrize(("preset", "width"), [("paper", 0.55), ("precise", 0.3)])
-def test_the_class_found_for_a_width_gives_it(preset, width, few_studies):
+def test_the_class_found_for_a_width_gives_it(preset, width, quick_plans):
     students = plan(design(preset), 307, width=width).needed.students
     assert 0.85 * width < mean_width(design(preset), students, 10) < 1.02 * width
 
 
-def test_claims_that_the_design_cannot_test_say_so(few_studies):
+def test_claims_that_the_design_cannot_test_say_so(quick_plans):
     result = plan(design(tasks=[]), 100, width=0.3)
     assert [each.key for each in result.power if each.effect is not None] == ["rademacher_by_n"]
     assert result.needed.measure == "rademacher"
 
 
-def test_a_seed_fixes_the_plan(few_studies):
+def test_a_seed_fixes_the_plan(quick_plans):
     first, again, other = (plan(design(tasks=["SSS"]), 60, seed=seed).power for seed in (1, 1, 2))
     assert first == again != other
 
 
-def test_the_smallest_class_is_told_of_its_empty_cells(few_studies):
+def test_the_smallest_class_is_told_of_its_empty_cells(quick_plans):
     assert "some cells will be empty" in plan(design(), 2).assumptions[-1]
 
 
@@ -145,7 +141,7 @@ def test_a_design_too_large_to_simulate_is_refused_with_the_limit():
 
 
 @pytest.mark.parametrize(("students", "share"), [(32, None), (48, 5 / 7), (56, 1)])
-def test_a_margin_is_promised_only_where_most_cells_get_an_interval(students, share, few_studies):
+def test_a_margin_is_promised_only_where_most_cells_get_an_interval(students, share, quick_plans):
     result = plan(design("precise"), students)
     shares = {each.measure: each.with_interval for each in result.precision}
     assert shares.get("stability") == pytest.approx(share, abs=0.05)

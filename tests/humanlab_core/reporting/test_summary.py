@@ -43,6 +43,7 @@ def test_no_rule_is_the_hardest_while_another_is_unanswered():
     assert "both sides for “Words, difficult”" in summary.statements[1].detail
 
 
+@pytest.mark.slow
 def test_equally_hard_rules_are_seldom_told_apart():
     classes = (a_class(erring(0.3), seed=seed, rademacher=[]) for seed in range(40))
     assert sum("do not show" not in said(each)["hardest"].headline for each in classes) <= 5

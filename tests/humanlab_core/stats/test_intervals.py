@@ -71,6 +71,7 @@ def test_skewed_shares_are_covered_with_eleven_draws(shape):
     assert 0.92 < np.mean((low <= truth) & (truth <= high)) < 0.99
 
 
+@pytest.mark.slow
 def test_an_excess_that_comes_from_rare_draws_is_covered(simulated):
     def excess(students, seed):
         design = {"preset": "precise", "sizes": [3], "tasks": ["SSS"], "rademacher": []}

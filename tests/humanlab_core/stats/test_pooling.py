@@ -148,6 +148,7 @@ def test_pools_depend_on_neither_ids_nor_the_order_of_rows(simulated):
     assert pooled(other) == pooled(trials)
 
 
+@pytest.mark.slow
 def test_pooled_intervals_cover_what_theory_gives(simulated):
     """`majority` has an exact Rademacher complexity: E|Σσ| / n."""
     exact = {n: stats.binom(n, 0.5).expect(lambda k, n=n: abs(2 * k - n)) / n for n in (4, 10, 25)}

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from benchmarks.class_precision import uneven
 from humanlab_core.reporting.findings import findings
@@ -14,6 +15,7 @@ def test_the_hardest_rule_comes_first_and_is_told_from_the_rest(simulated):
     assert ranking.easier == others
 
 
+@pytest.mark.slow
 def test_equally_hard_rules_are_seldom_told_apart_among_unequal_students(simulated):
     studies = [simulated(45, uneven, seed, preset="class", rademacher=[]) for seed in range(100)]
     assert sum(bool(rank_tasks(trials).easier) for trials in studies) <= 8

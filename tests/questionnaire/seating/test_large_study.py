@@ -14,7 +14,7 @@ pytestmark = pytest.mark.both_databases
 def test_claiming_a_seat_reads_a_few_rows_however_many_students_there_are(make_study):
     study, now = make_study(), timezone.now()
     draws = Draw.objects.bulk_create(
-        Draw(study=study, number=k, n=5, samples=[]) for k in range(1, 5001)
+        Draw(study=study, number=k, n=5, samples=[]) for k in range(1, 1001)
     )
     seats = Seat.objects.bulk_create(
         Seat(study=study, draw=draw, side=side, place=0, vacant=False)

@@ -84,6 +84,7 @@ def test_the_room_counts_it_and_the_reveal_waits_for_it(make_study, sign_in, cli
     assert monitor.headcount(study, timezone.now() + timedelta(hours=1)).inside == 0
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_no_result_slide_or_export_changes(make_study, sign_in, client):
     study = make_study(tasks=["SWS"], probes=4)
     for seed in range(6):

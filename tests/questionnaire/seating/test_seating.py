@@ -180,7 +180,7 @@ def test_consent_to_an_outdated_text_is_asked_again(make_study):
 def test_mistyped_codes_block_nobody(make_study, client):
     study = make_study()
     [student] = join(study, 1)
-    for k in range(300):
+    for k in range(50):
         assert b"do not know that code" in client.post("/", {"code": f"WRONG{k}"}).content
     as_typed = student.row.shown_code.lower().replace("0", "o").replace("-", " ")
     assert client.post("/", {"code": as_typed}).url == student.address

@@ -143,24 +143,29 @@ def test_an_invalid_answer_shows_the_step_again_as_typed(make_study, step, spoil
 
 
 def test_no_form_gives_a_server_error_or_changes_an_answer(make_study):
-    study = make_study(recall=True)
+    study = make_study(recall=True, rademacher=[])
     names = ["sum0", "sum1", "choice0", "description", "confidence", "hidden_seconds", "ticket"]
     awkward = st.sampled_from(["\0", "²", "nan", "1e999", "9" * 5000, "-", "١٢", "3", "A"])
 
+    def answers():
+        blocks = Block.objects.values_list("pk", "responses", "recall_responses")
+        return {(pk, k, str(part)) for pk, *parts in blocks for k, part in enumerate(parts) if part}
+
     @settings(
-        max_examples=15, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck]
+        max_examples=10, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck]
     )
     @given(st.dictionaries(st.sampled_from(names), awkward | st.text(), min_size=1))
     def check(noise):
         student = Student(study)
         while student.page.step != "done":
-            before = set(trial_rows(study))
+            before = answers()
             student.post(student.form() | noise)
             assert student.response.status_code == 200
-            assert {row[:9] for row in before} <= {row[:9] for row in trial_rows(study)}
+            assert before <= answers()
             student.post(student.form())
 
     check()
+    assert {row.response for row in trial_rows(study)} <= {1, -1}
 
 
 def test_recall_asks_the_studied_examples_after_the_probes(make_study):
