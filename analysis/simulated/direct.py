@@ -19,6 +19,7 @@ from questionnaire.seating.locks import lock_study
 from questionnaire.steps import lookup
 
 SECONDS_TO_ARRIVE = 90
+JOINS_AT_ONCE = 10  # in one transaction, so with one wait for the disk
 RECENTLY = timedelta(minutes=5)
 
 
@@ -32,9 +33,10 @@ def sit_directly(study: Study, students: Sequence[Student], start: datetime) -> 
     # All must be in before the first could be taken for silent.
     window = timedelta(seconds=min(SECONDS_TO_ARRIVE, 30 * study.spec.abandon_minutes))
     tokens = [secrets.token_urlsafe(18) for _ in students]
-    for order, token in enumerate(tokens):
-        with pausing_for_real_students(study):
-            allocation.join(study, token=token, now=start + window * order / len(tokens))
+    for first in range(0, len(tokens), JOINS_AT_ONCE):
+        with pausing_for_real_students(study), transaction.atomic():
+            for order, token in enumerate(tokens[first : first + JOINS_AT_ONCE], first):
+                allocation.join(study, token=token, now=start + window * order / len(tokens))
     for student, token in zip(students, tokens, strict=True):
         with pausing_for_real_students(study), transaction.atomic():
             lock_study(study.pk)  # or a real newcomer would find this seat abandoned
@@ -51,9 +53,12 @@ def pausing_for_real_students(study: Study) -> Iterator[None]:
     began = time.monotonic()
     yield
     at_work = Participant.objects.filter(
-        holds_seat=True, finished_at=None, silent_since__gte=timezone.now() - RECENTLY
+        study__in=Study.objects.exclude(pk=study.pk),  # so that it scans none of this study's
+        holds_seat=True,
+        finished_at=None,
+        silent_since__gte=timezone.now() - RECENTLY,
     )
-    if at_work.exclude(study=study).exists():
+    if at_work.exists():
         time.sleep(time.monotonic() - began)
 
 
