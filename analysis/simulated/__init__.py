@@ -1,4 +1,4 @@
-"""Simulated students, who sit a rehearsal study through the code that serves real ones."""
+"""Simulated students, who sit a rehearsal study by the same rules as real ones."""
 
 from analysis.simulated.classroom import Attendance, simulate
 from analysis.simulated.rehearsal import STAND_IN, rehearse
