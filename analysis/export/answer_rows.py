@@ -36,18 +36,23 @@ def answer_seconds(block: Fields, kind: str, probe: int) -> float | None:
 
 def trials(student: Student) -> Iterator[Row]:
     blocks = {block["position"]: block for block in student.blocks}
-    for *answer, round, trial in student.trials:
-        kind, task, n, side, probe, label, response, included, spoilt, block, item, late = answer
-        guess = blocks[block]["guesses"].get(trial)
+    condition = student.fields["seat__condition"] or None
+    for answer in student.trials:
+        kind, task, n, side, probe, label, response, included, spoilt, block, item = answer[:-3]
+        late, round, trial = answer[-3:]
+        if trial:
+            guess = blocks[block]["guesses"][trial]
+            seconds, delay = guess["seconds"], guess["feedback_delay"]
+        else:
+            seconds = answer_seconds(blocks[block], kind, probe)
+            round = trial = delay = None
+        correct = response == label if label else None  # a probe may have no right answer
         yield (
-            *(kind, task, n, student.draw, side, student.participant),
-            *(probe, label or None, response, included, student.seat, student.attempt, spoilt),
-            *(student.simulated, student.provisional, block + 1, item, student.both_sides),
-            *(guess["seconds"] if guess else answer_seconds(blocks[block], kind, probe), late),
-            response == label if label else None,  # a probe may have no right answer
-            student.fields["seat__condition"] or None,
-            *((round, trial, guess["feedback_delay"]) if guess else (None, None, None)),
-        )
+            kind, task, n, student.draw, side, student.participant, probe, label or None, response,
+            included, student.seat, student.attempt, spoilt, student.simulated, student.provisional,
+            block + 1, item, student.both_sides, seconds, late, correct, condition, round, trial,
+            delay,
+        )  # fmt: skip
 
 
 def examples(student: Student) -> Iterator[Row]:

@@ -19,6 +19,7 @@ from questionnaire.models import Block, Guess, Participant, StepRecord, Study
 
 STUDENTS_AT_ONCE = 100
 READ_AS_TRIALS = {"questions", "recall_questions", "recall_responses"}
+OF_GUESSES_READ_AS_TRIALS = {"round", "item", "label", "response", "late"}
 # The columns of `trial_columns` that an export may hold as they are.
 TRIAL_COLUMNS = "kind task n side probe label response included spoilt position item late"
 
@@ -116,7 +117,8 @@ def blocks_by_id(ids: list[int], descriptions: bool) -> dict[int, list[Fields]]:
     lists = [name for name in fields if isinstance(Block._meta.get_field(name), JSONField)]
     plain = ["pk", "included", *fields.difference(lists)]
     guesses: dict[int, dict[int, Fields]] = defaultdict(dict)
-    for guess in Guess.objects.filter(block__participant__in=ids).values(*exportable("Guess")):
+    of_guesses = set(exportable("Guess")) - OF_GUESSES_READ_AS_TRIALS
+    for guess in Guess.objects.filter(block__participant__in=ids).values(*of_guesses):
         guesses[guess["block"]][guess["trial"]] = guess
     grouped = defaultdict(list)
     for row in with_json(blocks.annotate(included=INCLUDED), plain, lists):
