@@ -69,6 +69,7 @@ SIZES = (45, 1_000, 10_000)
 MOST_SECONDS = {45: 0.5, 1_000: 2}
 MOST_GROWTH = 12  # in time and in memory, from 1,000 students to 10,000
 MOST_MEBIBYTES = 600
+TICK = 0.01  # CPU time is counted no more finely
 
 
 class Cost(NamedTuple):
@@ -193,7 +194,8 @@ def misses(costs: dict[int, Cost]) -> Iterator[str]:
         if cost.mebibytes > MOST_MEBIBYTES:
             yield f"over {MOST_MEBIBYTES} MiB for {students:,}"
         larger = costs.get(10 * students, cost)
-        if any(more > MOST_GROWTH * less for more, less in zip(larger, cost, strict=True)):
+        growth = larger.seconds / max(cost.seconds, TICK), larger.mebibytes / cost.mebibytes
+        if max(growth) > MOST_GROWTH:
             yield f"grows over {MOST_GROWTH} times"
 
 

@@ -111,6 +111,7 @@ def awkward_study():
 @pytest.mark.parametrize("kind", ["en", pytest.param("de", marks=pytest.mark.slow), "awkward"])
 def test_every_slide_fits_both_screens(make_study, projector, kind, monkeypatch):
     monkeypatch.setattr("analysis.slides.stability.MOST_RULES", 10)  # to see an awkward pair too
+    monkeypatch.setattr("analysis.machines.comparing.MOST_QUESTIONS", 600)  # its longest caption
     if kind != "awkward":
         keys = {"sizes": [4, 10, 25], "tasks": ["SSD", "SWD"], "filler_questions": 0}
         study = make_study(preset="class", rehearsal=True, language=kind, **keys)
