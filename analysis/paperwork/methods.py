@@ -122,7 +122,7 @@ def rule_of_study(spec: Spec, name: str) -> str:
     if not task.shj_type:
         return definition(task)
     if spec.shuffle_features:
-        return f"type {task.shj_type}"
+        return f"type {task.shj_type}, such as {definition(task)}"
     return f"type {task.shj_type}, {definition(task)}"
 
 
@@ -252,7 +252,10 @@ def analysis(study: Study) -> Iterator[str]:
         "participant, as one cluster, and is widened for skew."
     )
     if spec.conditions:
+        tested = ["stability", "both sides’ error"] if spec.tasks else []
+        tested += ["Rademacher complexity"] if spec.rademacher else []
         yield (
             f"Each condition was contrasted with “{min(spec.condition_names)}” over the cells that "
-            "both had. Those over all tasks were tested at 5%, with Bonferroni’s correction."
+            f"both had. The contrasts in {listed(tested)}, over all tasks, "
+            "were tested at 5%, with Bonferroni’s correction."
         )

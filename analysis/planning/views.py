@@ -146,6 +146,7 @@ def precision(request: StaffRequest) -> HttpResponse:
     """A fragment for a form that is still being typed in, so bad values fall to the preset's."""
     from humanlab_core.planner.differences import detectable_differences
     from humanlab_core.planner.plans import quick_precision
+    from humanlab_core.reporting.group_summary import WORDING
 
     study = planned_study(request)
     form = DesignForm(starting_design(request, study), request.GET)
@@ -157,9 +158,14 @@ def precision(request: StaffRequest) -> HttpResponse:
         students, materials = spec.expected_students, materials_for(spec, study)
         context |= headline(spec, quick_precision(spec, students, materials))
         if spec.conditions:
-            context["detectable"] = detectable_differences(
+            found = detectable_differences(
                 spec, students, len(spec.conditions), materials=materials
-            )[0]
+            )
+            context["detectable"] = [
+                (each.difference, WORDING[each.measure].topic)
+                for each in sorted(found, key=lambda each: each.measure != "error_both")
+                if each.difference is not None
+            ]
     except InputError as error:
         context["problem"] = error
     return render(request, "planner/_precision.html", context)

@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from analysis.machines.learning_curves import SideBySide, guesses_with_machines, side_by_side
 from humanlab_core.figures import Figure, task_styles
-from humanlab_core.figures.learning import chart_by_task, chart_with_machines, in_words
+from humanlab_core.figures.learning import (
+    chart_by_task,
+    chart_with_machines,
+    in_words,
+    on_one_scale,
+)
 from humanlab_core.reporting.results import Results
 from humanlab_core.stats.learning import Curve
 from humanlab_core.trials.table import Trials
@@ -29,7 +34,9 @@ def learning_figure(study: Study, results: Results, curves: Mapping[str, SideByS
     if not charts or (len(starts) > 1 and max(starts) >= FEWEST_TO_SPLIT):
         charts.append(chart_by_task(results.stages, styles))
         drawn |= {styles[task].label: curve for task, curve in results.stages.items()}
-    return Figure("learning", charts, alt=in_words(drawn), simulated=study.spec.rehearsal)
+    return Figure(
+        "learning", on_one_scale(charts), alt=in_words(drawn), simulated=study.spec.rehearsal
+    )
 
 
 def curves_by_condition(

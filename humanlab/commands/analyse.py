@@ -3,13 +3,15 @@
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
+from humanlab_core.errors import InputError
 from humanlab_core.readers.trials import read_trials
 from humanlab_core.reporting.groups import GROUPINGS
-from humanlab_core.reporting.results import analyse
+from humanlab_core.reporting.results import Results, analyse
 from humanlab_core.reporting.text import as_json, as_text
 from humanlab_core.trials.table import Trials
 
@@ -48,9 +50,22 @@ def run(options: Namespace) -> None:
 
 
 def report(trials: Trials, options: Namespace) -> None:
-    results = analyse(trials, options.by, first=options.first)
+    if any(trials.condition_names) and not (options.by or options.json or options.figure):
+        results = by_condition(trials, options.first)
+    else:
+        results = analyse(trials, options.by, first=options.first)
     if options.figure:
         from humanlab_core.figures import save_figure
 
         save_figure(results, options.figure)
     print(as_json(results) if options.json else as_text(results))
+
+
+def by_condition(trials: Trials, first: str | None) -> Results:
+    """The pooled results alone, with the reason, if the conditions cannot be compared yet."""
+    try:
+        return analyse(trials, "condition", first=first)
+    except InputError as error:
+        pooled = analyse(trials)
+        warning = f"The conditions cannot be compared. {error}"
+        return replace(pooled, warnings=[warning, *pooled.warnings])

@@ -98,10 +98,13 @@ def report(result: Plan) -> list[str]:
             for of in result.differences
             if of.measure in shown
         ]
-    lines += ["", f"{'claim':<26}{'detectable':>10}{'simulated':>11}{'power':>7}"]
-    lines += [power_row(power) for power in result.power]
-    lines += ["", "Detectable: the smallest effect that this class finds 80% of the time."]
-    lines += ["Simulated: the effect in the simulated students, which the power is for.", ""]
+    if result.tests_a_claim:
+        lines += ["", f"{'claim':<26}{'detectable':>10}{'simulated':>11}{'power':>7}"]
+        lines += [power_row(power) for power in result.power]
+        lines += ["", "Simulated: the effect in the simulated students, which the power is for."]
+    else:
+        lines += ["", "This design and class can test none of the paper's claims."]
+    lines += ["Detectable: the smallest effect that this class finds 80% of the time.", ""]
     return lines + [
         fill(line, 90, initial_indent="- ", subsequent_indent="  ") for line in result.assumptions
     ]

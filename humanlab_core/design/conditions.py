@@ -74,7 +74,7 @@ def in_words(settings: dict[str, Any]) -> str:
             case "rounds":
                 phrases.append(counted(value, "round"))
             case "example_order":
-                phrases.append(f"the two groups {ORDER_IN_WORDS[value]}")
+                phrases.append(ORDER_IN_WORDS[value])
             case "study_seconds":
                 phrases.append(f"{value} s to study")
             case "finish_early":
@@ -94,5 +94,8 @@ def in_words(settings: dict[str, Any]) -> str:
 
 DISPLAY_IN_WORDS = {"together": "all on one page", "one_by_one": "one at a time"}
 TRAINING_IN_WORDS = {"together": "the examples all together", "feedback": "training with feedback"}
-ORDER_IN_WORDS = {"shuffled": "interleaved", "blocked": "blocked"}
+ORDER_IN_WORDS = {
+    "shuffled": "the two groups’ examples mixed",
+    "blocked": "one group’s examples before the other’s",
+}
 UNUSED_IN = {"together": tuple(WITHOUT_FEEDBACK), "feedback": ("study_seconds", "finish_early")}

@@ -42,6 +42,15 @@ def chart_with_machines(title: str, students: "Curve", machines: Mapping[str, "C
     return chart
 
 
+def on_one_scale(charts: Sequence[Chart]) -> list[Chart]:
+    """Gives all the same y axis, so that heights can be compared from one to the next."""
+    scales = [chart["encoding"]["y"]["scale"] for chart in charts if "encoding" in chart]
+    top = max((scale["domain"][1] for scale in scales), default=0)
+    for scale in scales:
+        scale["domain"] = [0, top]
+    return list(charts)
+
+
 def in_words(curves_by_name: Mapping[str, "Curve"]) -> str:
     """Where each curve starts and ends, as a figure's text alternative."""
     ends = (

@@ -70,6 +70,10 @@ class Plan(ShownBriefly):
     def stated_minutes(self) -> int:
         return ceil(self.longest_minutes)
 
+    @property
+    def tests_a_claim(self) -> bool:
+        return _any_tested(self.power)
+
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -147,7 +151,7 @@ def plan(
         conditions=conditions,
         differences=differences,
         needed=needed,
-        assumptions=_assumptions(simulations, students, budget),
+        assumptions=_assumptions(simulations, students, budget, _any_tested(power)),
     )
 
 
@@ -189,7 +193,13 @@ def _in_training(spec: Spec) -> str:
     return " or ".join(ways)
 
 
-def _assumptions(simulations: Simulations, students: int, budget: Budget) -> list[str]:
+def _any_tested(power: list[Power]) -> bool:
+    return any(each.effect is not None for each in power)
+
+
+def _assumptions(
+    simulations: Simulations, students: int, budget: Budget, tests_a_claim: bool
+) -> list[str]:
     habit = (simulations.learner.__doc__ or "").rstrip(".").lower()
     scaled = f", and scaled by theory to {students:,}" if budget.students < students else ""
     assumptions = [
@@ -197,15 +207,18 @@ def _assumptions(simulations: Simulations, students: int, budget: Budget) -> lis
         "People may show quite other effects, so plan by the detectable effect, which assumes "
         "only that their answers vary as much.",
         "Everyone finishes and nobody is excluded. Invite more students to allow for dropouts.",
-        "Power is the chance of the verdict “supported”, after correcting for testing several "
-        f"claims. It is estimated from {budget.studies:,} simulated studies of {budget.students:,} "
-        f"students{scaled}. A power near 50% may be off by {100 * doubt(students, budget):.0f} "
-        "points.",
         f"A student {_in_training(simulations.spec)}, and takes {SECONDS_A_SUM} s a sum, "
         f"{SECONDS_A_QUESTION} s a question and {SECONDS_TO_DESCRIBE} s a "
         "description.",
     ]
-    if simulations.spec.tests_both_sides:
+    if tests_a_claim:
+        assumptions.append(
+            "Power is the chance of the verdict “supported”, after correcting for testing several "
+            f"claims. It is estimated from {budget.studies:,} simulated studies of "
+            f"{budget.students:,} students{scaled}. A power near 50% may be off by "
+            f"{100 * doubt(students, budget):.0f} points."
+        )
+    if tests_a_claim and simulations.spec.tests_both_sides:
         assumptions.append("The claims about error use the answers of both sides.")
     if students < simulations.students_a_round:
         assumptions.append(

@@ -235,13 +235,14 @@ def _certainty(results: Results, ranking: Ranking, students: int) -> Statement |
     verdicts = [finding.verdict for finding in results.findings]
     supported, contradicted = verdicts.count("supported"), verdicts.count("contradicted")
     claims = f"the {len(verdicts)} claims"
-    detail = f"The answers settle none of {claims}."
+    testable = any(finding.effect is not None for finding in results.findings)
+    detail = f"The answers settle none of {claims}." if testable else ""
     if supported or contradicted:
         detail = (
             f"The answers support {supported or 'none'} of {claims}, "
             f"and contradict {contradicted or 'none'}."
         )
-    return Statement("certainty", headline, f"Ranges are 95% intervals. {detail}")
+    return Statement("certainty", headline, f"Ranges are 95% intervals. {detail}".rstrip())
 
 
 def _titles(names: Sequence[str], tasks: Mapping[str, Task]) -> dict[str, str]:

@@ -162,10 +162,11 @@ def _verdicts(tested: list[Contrast], results: Results) -> str:
     note = (
         f"Only the rows `{ALL}` of {listed(dict.fromkeys(each.measure for each in tested))} are "
         f"tested. Their ranges are {100 * tested[0].confidence:.4g}% intervals, so that all hold "
-        "together 95% of the time; a single task's is a 95% interval. NOT ENOUGH DATA does not "
-        "show that the groups are alike."
+        "together 95% of the time; a single task's is a 95% interval. NO CLEAR DIFFERENCE does "
+        "not show that the groups are alike."
     )
-    items = [f"{str(each.verdict).upper()}: {each.sentence}" for each in tested]
+    said = {"supported": "THEY DIFFER", "not enough data": "NO CLEAR DIFFERENCE"}
+    items = [f"{said[str(each.verdict)]}: {each.sentence}" for each in tested]
     return bullets(f"{title}\n{fill(note, WIDTH)}", items)
 
 
@@ -174,10 +175,14 @@ def _findings(results: Results) -> Iterator[str]:
     if results.provisional:
         title += " (provisional: answers may still come in)"
     note = f"Each range is a {CONFIDENCE:.1%} interval, so that all hold together 95% of the time."
-    yield bullets(
-        f"{title}\n{note}",
-        [f"{each.verdict.upper()}: {each.claim} {each.sentence}" for each in results.findings],
-    )
+    tested = [each for each in results.findings if each.effect is not None]
+    items = [f"{each.verdict.upper()}: {each.claim} {each.sentence}" for each in tested]
+    if untested := len(results.findings) - len(tested):
+        items.append(
+            f"{untested} of the {len(results.findings)} claims cannot be tested: the tasks or "
+            "sizes to compare are not in the design, or have no answers."
+        )
+    yield bullets(f"{title}\n{note}" if tested else title, items)
     yield bullets("Remarks", results.remarks)
 
 

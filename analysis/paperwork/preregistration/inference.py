@@ -134,8 +134,8 @@ def of_conditions(analysis: Analysis) -> Iterator[Part]:
         f"2008). Its level is {exact_percent(first.confidence)}, which is Bonferroni’s "
         f"correction of {exact_percent(contrasts.CONFIDENCE)} for "
         f"{counted(len(analysis.differences), 'test')}. "
-        "A hypothesis is supported if the interval leaves out 0. Otherwise the verdict is “not "
-        "enough data”, which does not show that the conditions are alike. There is no interval "
+        "A hypothesis is supported if the interval leaves out 0. Otherwise there is “no clear "
+        "difference”, which does not show that the conditions are alike. There is no interval "
         f"with fewer than {effects.FEWEST_UNITS} draws, or students, in the two together."
     )
 

@@ -31,7 +31,7 @@ def sample_size(study: Study, analysis: Analysis) -> Iterator[Part]:
     yield f"We plan for {spec.expected_students:,} participants{source}{shared}."
     yield ToFill(
         "Say who may take part, and when you will stop: at a number, on a date, or at the end of a "
-        "lesson. humanlab does not stop by itself."
+        "lesson. humanlab does not stop at a number."
     )
     yield (
         "The software shows provisional results while the study is open, with no correction for "

@@ -107,3 +107,13 @@ def test_it_owns_up_to_data_and_to_a_class_that_is_too_small(make_study, downloa
     assert "Data collection has begun: the study holds data from 1 participant." in text
     assert "when n doubles | none: too few take part" in text
     assert "Nobody is replaced" in text
+
+
+def test_an_experiment_is_registered_in_the_words_of_its_results(make_study, download):
+    orders = [{"name": "a", "example_order": "blocked"}, {"name": "b"}]
+    keys = {"tasks": ["SHJ2"], "rademacher": [], "sizes": [5], "training": "feedback"}
+    text = download(make_study(**keys, conditions=orders))
+    assert "type II, such as small triangles and large squares" in text
+    assert "a | one group’s examples before the other’s" in text
+    assert "no clear difference" in text
+    assert "Power is" not in text

@@ -194,3 +194,14 @@ def test_the_page_starts_from_the_class_preset_and_calls_its_learner_made_up(cli
         assert f"±{task.margin:.3f}" in page.text or task.measure == "rademacher_abs"
     assert "Overfitting" in page.text
     assert "absolute" not in page.text
+
+
+def test_an_experiment_is_forecast_by_its_contrasts_and_not_by_claims(client, sign_in):
+    sign_in()
+    typed = {"preset": "class", "tasks": ["SSS"], "rademacher": [""], "sizes": "5"}
+    typed |= {"condition0-name": "a", "condition1-name": "b", "condition1-filler_questions": 0}
+    fragment = client.get("/planner/precision/", typed).text
+    assert re.search(r"0\.\d\d</b> in error, or <b>0\.\d\d</b> in stability", fragment)
+    page = client.get("/planner/", typed).text
+    assert "Detectable difference" in page
+    assert "Power" not in page

@@ -8,7 +8,9 @@ from django.urls import reverse
 
 from analysis.machines.learning_curves import curves_of
 from analysis.results.changes import version_of
+from analysis.results.learning import learning_figure
 from analysis.simulated import simulate
+from humanlab_core.reporting.results import Results
 from questionnaire.models import Guess
 from questionnaire.studies import revealing
 from tests.support.sitting import move, sit
@@ -93,3 +95,13 @@ def test_guesses_show_before_any_probe_and_late_ones_change_no_result(make_study
     move(student, "done")
     assert Guess.objects.count() > guesses
     assert version_of(study, only_what_counts=True) == counted
+
+
+def test_the_conditions_charts_share_their_scale(make_study):
+    study = make_study(**SMALL, **FEEDBACK, rehearsal=True)
+    simulate(study, 24, "oracle")
+    curves = {"easy": curves_of(study)}
+    wrong_until_the_third()
+    curves["hard"] = curves_of(study)
+    charts = learning_figure(study, Results([], [], [], []), curves).charts
+    assert [chart["encoding"]["y"]["scale"]["domain"] for chart in charts] == [[0, 1], [0, 1]]

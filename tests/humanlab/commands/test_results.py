@@ -4,6 +4,7 @@ from argparse import Namespace
 
 import pytest
 
+from analysis.simulated import simulate
 from humanlab import analyse, read_trials
 from humanlab.commands import results
 from humanlab_core.errors import InputError
@@ -48,3 +49,32 @@ def test_an_unknown_study_is_named(make_study, printed):
     make_study()
     with pytest.raises(InputError, match="no study `smal`"):
         printed("smal")
+
+
+def test_an_experiments_contrast_is_printed_unasked(make_study, printed):
+    conditions = [{"name": "few"}, {"name": "many", "filler_questions": 3}]
+    study = make_study(conditions=conditions, sizes=[3], rehearsal=True)
+    simulate(study, 24, "oracle")
+    assert "NO CLEAR DIFFERENCE: Error, both sides: many minus few" in printed(as_json=False)
+    assert "contrasts" not in printed()
+
+
+def test_conditions_that_cannot_be_compared_yet_leave_the_pooled_results(tmp_path, capsys):
+    (tmp_path / "t.csv").write_text(
+        "kind,task,n,draw,side,participant,probe,label,response,condition\n"
+        "rademacher,RS,3,,,ann,1,1,1,few\n"
+        "rademacher,RS,5,,,bob,1,1,-1,many\n"
+    )
+    options = Namespace(json=False, by=None, first=None, figure=None)
+    results.report(read_trials(tmp_path / "t.csv"), options)
+    text = capsys.readouterr().out
+    assert "(rademacher)" in text
+    assert "The conditions cannot be compared. few and many" in text
+
+
+def test_claims_outside_the_design_do_not_ask_for_more_data(make_study, printed):
+    study = make_study(tasks=["SSS"], rademacher=[], sizes=[3], rehearsal=True)
+    simulate(study, 4, "oracle")
+    text = printed(as_json=False)
+    assert "7 of the 7 claims cannot be tested" in text
+    assert "NOT ENOUGH DATA" not in text

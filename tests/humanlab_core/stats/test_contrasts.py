@@ -167,7 +167,7 @@ def test_the_json_and_the_text(compared, simulated):
     }
     assert not {"by", "groups", "contrasts"} & set(analyse(simulated(4)).as_dict())
     text = as_text(results)
-    assert "SUPPORTED: Stability: new minus old is +0.2" in text
+    assert "THEY DIFFER: Stability: new minus old is +0.2" in text
     assert "Over all tasks and sizes: " in text
     assert max(map(len, text.splitlines())) <= WIDTH
 
