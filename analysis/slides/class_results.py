@@ -11,12 +11,12 @@ from analysis.results.shown import (
     shown_scores,
     students_counted,
 )
-from humanlab_core.reporting.results import analyse_from
+from humanlab_core.reporting.findings import findings_from
 from humanlab_core.stats.agreement import with_responses
 from humanlab_core.stats.baselines import independent_mistakes
 from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS, Score
-from humanlab_core.stats.estimation import CELL
-from humanlab_core.stats.pooling import Pooled
+from humanlab_core.stats.estimation import CELL, estimates_from
+from humanlab_core.stats.pooling import Pooled, pooled_from
 from humanlab_core.stats.units import units_of
 from questionnaire.models import Study
 from questionnaire.studies.stored_materials import materials_of
@@ -34,10 +34,9 @@ class ClassResults:
         self.is_large_enough = self.students >= FEWEST_IN_A_CLASS
         self.blocks = counted_blocks(study).filter(AGREED_TO_BE_SHOWN)
         self.units = units_of(trials)
-        results = analyse_from(self.units, trials)
-        self.findings = results.findings
-        self._class = shown_scores(study, [*results.estimates, *results.pooled])
-        self.independent_mistakes = independent_mistakes(results.estimates)
+        self.findings, cells = findings_from(self.units, trials), estimates_from(self.units)
+        self._class = shown_scores(study, [*cells, *pooled_from(self.units, trials.blocks)])
+        self.independent_mistakes = independent_mistakes(cells)
 
     def of_class(self, measure: str, task: str | None = None, n: int | None = None) -> Score | None:
         """Pooled over whichever of `task` and `n` is None. None if it may not be shown."""
@@ -57,5 +56,6 @@ class ClassResults:
         students = self.trials.take(rows)
         for name, responses in responses_of(self.study, self._answers, learners, tasks).items():
             units = units_of(with_responses(students, responses[rows]))
-            found[name] = fmean(units.groupby(CELL).value.mean()[wanted])
+            means = units.groupby(CELL).value.mean().to_dict()
+            found[name] = fmean(means[cell] for cell in wanted)
         return found

@@ -23,6 +23,7 @@ and Cognition 27, 775–799, for the prototype model in this form.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -70,6 +71,10 @@ class Pairs:
         apart = np.abs(asked[:, row] - points[:, student[row], point])
         return cls(apart, labels[student[row], point] > 0, remembered.sum(axis=1))
 
+    @cached_property
+    def starts(self) -> Integers:
+        return self.counts.cumsum() - self.counts
+
     def where(self, questions: NDArray[np.bool_]) -> Self:
         kept = np.repeat(questions, self.counts)
         apart = self.apart.compress(kept, axis=1)  # indexing would give a slow memory layout
@@ -82,7 +87,7 @@ class Pairs:
 
     def evidence(self, weights: Floats) -> tuple[Floats, Gradient]:
         """Each question's share of similarity to +1. `weights` are c × w."""
-        counts, starts = self.counts, self.counts.cumsum() - self.counts
+        counts, starts = self.counts, self.starts
         distance = np.dot(weights, self.apart)
         # Measured from the nearest point, or a high sensitivity would give 0/0.
         similar = np.exp(np.minimum.reduceat(distance, starts).repeat(counts) - distance)

@@ -84,7 +84,7 @@ def compare(
         shared, joined = _shared(task, counts[rows], units[rows], own, notes)
         models = {name: [model] for name, model in built_in_models(recording, task).items()}
         models |= {name: [Fixed(version) for version in own[name]] for name in joined}
-        held_out = {
+        held_out = {"guess": np.full(len(shared), 0.5)} | {
             name: held_out_chances(versions, plus[rows], shared, draws[rows])
             for name, versions in models.items()
         }

@@ -108,13 +108,10 @@ class Fit(NamedTuple):
 
 
 def built_in_models(recording: Recording, task: str) -> dict[str, Model]:
-    """Those of `BUILT_IN` that can sit the task."""
+    """Those of `BUILT_IN` that can sit the task, but for `guess`, which has nothing to fit."""
     batch, student, question = recording.batch(task)
     commoner = np.heaviside(batch.labels.sum(axis=1, dtype=float), 0.5)
-    models: dict[str, Model] = {
-        "guess": Fixed(np.full(len(student), 0.5)),
-        "majority": Fixed(commoner[student]),
-    }
+    models: dict[str, Model] = {"majority": Fixed(commoner[student])}
     if batch.domain.attributes:
         parts = _attributes_by_part(recording, task)
         models["rule"] = Rules.of(batch, student, question, parts)
