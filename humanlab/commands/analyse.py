@@ -50,8 +50,9 @@ def run(options: Namespace) -> None:
 
 
 def report(trials: Trials, options: Namespace) -> None:
-    if any(trials.condition_names) and not (options.by or options.json or options.figure):
-        results = by_condition(trials, options.first)
+    has_options = options.by or options.first or options.json or options.figure
+    if any(trials.condition_names) and not has_options:
+        results = by_condition(trials)
     else:
         results = analyse(trials, options.by, first=options.first)
     if options.figure:
@@ -61,10 +62,10 @@ def report(trials: Trials, options: Namespace) -> None:
     print(as_json(results) if options.json else as_text(results))
 
 
-def by_condition(trials: Trials, first: str | None) -> Results:
+def by_condition(trials: Trials) -> Results:
     """The pooled results alone, with the reason, if the conditions cannot be compared yet."""
     try:
-        return analyse(trials, "condition", first=first)
+        return analyse(trials, "condition")
     except InputError as error:
         pooled = analyse(trials)
         warning = f"The conditions cannot be compared. {error}"

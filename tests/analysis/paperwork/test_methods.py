@@ -95,3 +95,9 @@ def test_training_with_feedback_is_told_and_no_clock_is(make_study):
     for phrase in "in 2 rounds", "blocked by group", "for 1.5 s", "Learning error":
         assert phrase in paragraph
     assert not any(phrase in paragraph for phrase in ("120 s", "out of view", "time in view"))
+
+
+def test_only_the_contrasts_with_a_verdict_are_called_tested(make_study):
+    conditions = [{"name": "few"}, {"name": "many", "filler_questions": 3}]
+    study = make_study(rademacher=[], conditions=conditions)
+    assert "The contrasts in stability and both sides’ error, over" in methods_paragraph(study)

@@ -105,3 +105,11 @@ def test_the_conditions_charts_share_their_scale(make_study):
     curves["hard"] = curves_of(study)
     charts = learning_figure(study, Results([], [], [], []), curves).charts
     assert [chart["encoding"]["y"]["scale"]["domain"] for chart in charts] == [[0, 1], [0, 1]]
+
+
+def test_one_rule_at_one_size_gets_no_word_on_sizes_or_claims(make_study, client, sign_in):
+    study = make_study(**SMALL, **FEEDBACK, rehearsal=True)
+    simulate(study, 4, "oracle")
+    page = dashboard(client, sign_in, study)
+    assert "Learning curves" in page
+    assert not re.search("Late guesses|settle none", page)
