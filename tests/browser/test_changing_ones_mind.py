@@ -21,7 +21,7 @@ def test_agreeing_and_then_declining_on_a_slow_connection(phone_at, consent_arri
 
     def deliver():
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        assert page.request.post(page.url, data=held[0], headers=headers).ok
+        assert page.request.post(page.url, data=phone.first_of(held), headers=headers).ok
 
     page.route("**/j/*", hold_the_consent)
     with page.expect_request("**/j/*"):

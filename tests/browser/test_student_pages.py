@@ -113,7 +113,7 @@ def test_the_screen_is_kept_awake_while_studying(phone_at):
     with phone.page.expect_request("**/s/*"):
         phone.fill_in().press_on()
     assert phone.page.evaluate("window.held") == "screen"  # WebKit needs it asked at the tap
-    waiting[0].continue_()
+    phone.first_of(waiting).continue_()
     assert phone.wait_for("study").page.evaluate("window.held") == "screen"
     assert phone.go_to("filler").page.evaluate("window.held") is None
 
@@ -149,7 +149,7 @@ def test_the_examples_vanish_on_time_when_the_server_is_slow(phone_at):
     phone.page.clock.fast_forward(3000)
     expect(phone.page.get_by_text("Waiting for the connection")).to_be_visible()
     assert (phone.step, phone.examples()) == ("study", [])
-    held[0].continue_()
+    phone.first_of(held).continue_()
     phone.wait_for("filler")
 
 

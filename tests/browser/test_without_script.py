@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from questionnaire.models import Block
-from tests.support.phones import PATIENCE_MS, pass_on_the_server
+from tests.support.phones import pass_on_the_server
 
 NO_SCRIPT = {"java_script_enabled": False}
 WORDS = {"tasks": ["SWS"], "rademacher": [], "finish_early": False}
@@ -38,15 +38,21 @@ def test_the_examples_end_on_time_when_the_script_fails(phone_at, script, fault)
 
 def test_the_examples_vanish_on_time_with_no_word_from_the_server(phone_at):
     phone = phone_at("ready", NO_SCRIPT, study_seconds=2, **WORDS)
-    page, address = phone.go_to("study").page, phone.page.url
-    expect(page.locator("#examples")).to_be_visible()
+    page, address, refreshes = phone.page, phone.page.url, []
     # Playwright cannot look at a page whose request hangs. After a 204 the page stays as well.
-    with page.expect_request("**/s/*", timeout=PATIENCE_MS) as refresh:
-        page.route("**/s/*", lambda route: route.fulfill(status=204), times=1)
+    page.route(
+        "**/s/*time-up*",
+        lambda route: (route.fulfill(status=204), refreshes.append(route.request.url)),
+        times=1,
+    )
+    refresh = phone.go_to("study").first_of(refreshes)
     assert page.url == address
     expect(page.locator("#examples")).to_be_hidden()
+    # Wound back, since a slow machine would miss the two seconds in which they show.
+    page.evaluate("for (const a of document.getAnimations()) a.pause(), (a.currentTime = 1000)")
+    expect(page.locator("#examples")).to_be_visible()
     pass_on_the_server(20)
-    page.goto(refresh.value.url)
+    page.goto(refresh)
     assert (phone.step, page.url, Block.objects.get().spoilt) == ("filler", address, False)
 
 

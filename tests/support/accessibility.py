@@ -25,6 +25,7 @@ FAULTS_OF_COLOUR = """async () => {
 
 def assert_accessible(page):
     """No axe fault, in light or dark, and nothing to scroll sideways."""
+    page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)

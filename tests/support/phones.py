@@ -69,6 +69,14 @@ class Phone:
         self.page.wait_for_selector(f"main[data-step={step}]", timeout=PATIENCE_MS)
         return self
 
+    def first_of(self, held):
+        """Playwright announces a request before it hands it to a route, which fills `held`."""
+        for _ in range(PATIENCE_MS // 10):
+            if held:
+                break
+            self.page.wait_for_timeout(10)
+        return held[0]
+
     def leave(self, step):
         self.page.wait_for_selector(f"main:not([data-step={step}])", timeout=PATIENCE_MS)
 
