@@ -213,6 +213,7 @@ def in_analysis(spec: Spec) -> Iterator[str]:
             "excess (the rest)."
         )
     yield (
-        "Estimates have 95% intervals and were also pooled over sizes and tasks, and the paper’s "
-        "claims were tested with a correction for multiple tests; the paper does none of these."
+        "Estimates have 95% intervals and were also pooled over sizes and tasks. Where the design "
+        "allows a test of the paper’s claims, it was corrected for multiple tests. The paper does "
+        "none of this."
     )

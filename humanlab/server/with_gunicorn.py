@@ -44,7 +44,6 @@ def serve(
     pool.SPAWN.Lock()  # starts multiprocessing's helper process here, so that the workers share it
     connections.close_all()  # a connection must not cross a fork
     gc.freeze()  # or the collector would copy, in each process, the memory that they share
-    gc.set_threshold(20_000)  # a request's objects then go by themselves, before it looks at them
     Server(django, listener, workers, ready, shared).run()
 
 

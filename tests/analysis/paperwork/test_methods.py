@@ -101,3 +101,12 @@ def test_only_the_contrasts_with_a_verdict_are_called_tested(make_study):
     conditions = [{"name": "few"}, {"name": "many", "filler_questions": 3}]
     study = make_study(rademacher=[], conditions=conditions)
     assert "The contrasts in stability and both sides’ error, over" in methods_paragraph(study)
+
+
+@pytest.mark.parametrize("keys", [{"tasks": ["SHJ2"], "rademacher": []}, {"tasks": ["SSS"]}])
+def test_the_page_lists_the_works_that_it_cites_and_no_other(make_study, sign_in, client, keys):
+    sign_in(make_study(**keys))
+    text, references = client.get("/studies/small/data/methods/").text.split("References")
+    authors = "Shepard", "Vahdat", "Zhu"
+    assert [name for name in authors if name in text] == [n for n in authors if n in references]
+    assert sum(name in references for name in authors) == 2
