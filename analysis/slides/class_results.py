@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
+
 from analysis.machines.learner_responses import responses_of
 from analysis.queries import answers_of, trials_from
 from analysis.results.shown import (
@@ -28,7 +30,7 @@ class ClassResults:
     def __init__(self, study: Study) -> None:
         self.study, self.spec, self.materials = study, study.spec, materials_of(study)
         self._answers = answers_of(study)
-        self.trials = trials = trials_from(study, self._answers)
+        trials = trials_from(study, self._answers)
         self.answers = int(trials.frame.included.sum())
         self.students = students_counted(study)
         self.is_large_enough = self.students >= FEWEST_IN_A_CLASS
@@ -48,14 +50,18 @@ class ClassResults:
         return {n: score for n, score in scores if score}
 
     def of_machines(self, learners: Sequence[str], beside: Score) -> dict[str, float]:
-        """The same estimate, had each learner sat in every student's place."""
+        """The same estimate, had each learner sat in every student's place.
+
+        The measure is stability or rademacher, which need only the trials of that kind.
+        """
         cells = beside.cells if isinstance(beside, Pooled) else [beside]
-        wanted = [(beside.measure, cell.task, cell.n) for cell in cells]
         tasks, found = {cell.task for cell in cells}, {}
-        rows = self.trials.frame.task.isin(tasks).to_numpy()
-        students = self.trials.take(rows)
+        blocks = self._answers.blocks
+        wanted = (blocks["kind"] == beside.measure) & np.isin(blocks["task"], list(tasks))
+        students = trials_from(self.study, self._answers.where(wanted))
+        rows = wanted.repeat(self._answers.counts)
         for name, responses in responses_of(self.study, self._answers, learners, tasks).items():
             units = units_of(with_responses(students, responses[rows]))
             means = units.groupby(CELL).value.mean().to_dict()
-            found[name] = fmean(means[cell] for cell in wanted)
+            found[name] = fmean(means[beside.measure, cell.task, cell.n] for cell in cells)
         return found

@@ -73,7 +73,7 @@ class Pairs:
 
     @cached_property
     def starts(self) -> Integers:
-        return self.counts.cumsum() - self.counts
+        return np.asarray(self.counts.cumsum() - self.counts)
 
     def where(self, questions: NDArray[np.bool_]) -> Self:
         kept = np.repeat(questions, self.counts)

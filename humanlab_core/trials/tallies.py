@@ -62,8 +62,9 @@ def group_numbers(frame: pd.DataFrame, keys: list[str]) -> NDArray[np.int64]:
     for key in keys:
         column = frame[key].array
         codes = column.codes if isinstance(column, pd.Categorical) else column.to_numpy()
-        if group.max(initial=0) >= 2**31:  # a further digit might not fit
+        base = int(codes.max(initial=0)) + 1
+        if (int(group.max(initial=0)) + 1) * base >= 2**63:  # a further digit would not fit
             group = pd.factorize(group)[0]
-        group *= int(codes.max(initial=0)) + 1
+        group *= base
         group += codes
     return pd.factorize(group, size_hint=1000)[0]  # or it sets aside room for a group a row
