@@ -34,8 +34,8 @@ class GameForm(forms.Form):
         initial=6,
         min_value=FEWEST_BITS,
         max_value=MOST_BITS,
-        help_text=f"From {FEWEST_BITS} to {MOST_BITS}. With 6, a large class nearly always has "
-        "someone who gets them all.",
+        help_text=f"From {FEWEST_BITS} to {MOST_BITS}. Someone nearly always gets them all with "
+        "4 bits and 45 players, or 6 bits and 200.",
         error_messages=dict.fromkeys(["required", "invalid", "min_value", "max_value"], BITS_RANGE),
     )
     language = forms.ChoiceField(
@@ -70,15 +70,15 @@ def projector(request: StaffRequest, code: str) -> HttpResponse:
 
 
 def scene(request: StaffRequest, game: Game) -> tuple[str, dict[str, Any]]:
+    way_in = entrance(request, path=game.join_path, code=game.join_code)
     if game.phase == Phase.FIRST_GUESSING:
-        way_in = entrance(request, path=game.join_path, code=game.join_code)
         return "invitation", {"entrance": way_in, "guesses": game.players.count()}
     first = outcome_of(game, "first")
     if game.phase == Phase.FIRST_REVEALED or request.GET.get("round") == "1":
         name, outcome, chance = "first_reveal", first, first.chance_of_best
     elif game.phase == Phase.SECOND_GUESSING:
         guesses = game.players.exclude(second_guess="").count()
-        return "second_round", {"first": first, "guesses": guesses}
+        return "second_round", {"entrance": way_in, "first": first, "guesses": guesses}
     else:
         second = outcome_of(game, "second")
         name, outcome, chance = "second_reveal", second, second.chance_of_mean

@@ -3,15 +3,17 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Count, Max, Min
 
 from questionnaire.models import ConsentText, Study
-from questionnaire.sharing.carriers import carried_consent
+from questionnaire.sharing.carriers import NAMES, carried_consent, name_of
 
 
 class Consent(NamedTuple):
     text: str
     current: bool
+    carrier: str  # the name that a current text gives, if any
     students: int
     first: datetime | None
     last: datetime | None
@@ -22,13 +24,15 @@ def consents_given(study: Study) -> list[Consent]:
     tallies = study.everyone.values_list("consent").annotate(
         Count("pk"), Min("joined_at"), Max("joined_at")
     )
-    by_text = {study.consent_id: (0, None, None)} | {row[0]: row[1:] for row in tallies}
-    in_use = carried_consent(study)
-    return [
-        Consent(
-            consent.text,
-            consent.pk == study.consent_id or consent.text == in_use,
-            *by_text[consent.pk],
-        )
-        for consent in ConsentText.objects.filter(pk__in=by_text).order_by("-pk")
+    by_text = {row[0]: row[1:] for row in tallies}
+    # A text is the current one whichever tunnel it names, also once that tunnel has stopped.
+    current = {carried_consent(study, each): name_of(each) for each in ("", settings.SHARE, *NAMES)}
+    given = [
+        Consent(each.text, each.text in current, current.get(each.text, ""), *by_text[each.pk])
+        for each in ConsentText.objects.filter(pk__in=by_text).order_by("-pk")
     ]
+    if not any(each.current for each in given):
+        given.insert(
+            0, Consent(carried_consent(study), True, name_of(settings.SHARE), 0, None, None)
+        )
+    return given

@@ -21,7 +21,8 @@ def listen(host: str, port: int, option: str = "--port") -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use. Stop the program that has it, or give another {option}."
+                f"Port {port} is in use, perhaps by humanlab in another window. Stop that program, "
+                f"or give another {option}."
             ) from None
         if error.errno == errno.EACCES:
             raise InputError(f"You may not use port {port}. Give a {option} above 1023.") from None

@@ -50,10 +50,10 @@ TAILSCALE = Program(
             "Tailscale is signed out, or your account does not allow Funnel. Sign in with its "
             "app, then see https://tailscale.com/s/no-funnel"
         ),
-        "access denied": "Tailscale needs your permission: `sudo tailscale set --operator=$USER`",
+        "access denied": "Tailscale needs permission. Run: sudo tailscale set --operator=$USER",
         "shields-up": "Switch on “Allow incoming connections” in Tailscale's app.",
         "already exists": (
-            "Tailscale already shares something else. Stop that, or run `tailscale funnel reset`."
+            "Tailscale already shares something else. Stop that, or run: tailscale funnel reset"
         ),
     },
 )

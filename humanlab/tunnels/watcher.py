@@ -78,7 +78,7 @@ async def main(carrier: str, port: int) -> None:
     while not watching.done():
         await loop.run_in_executor(database, attempt, recorder.tick)
         await asyncio.wait([watching], timeout=TICK_SECONDS)
-    status.problem = "Start `humanlab serve --share` again."
+    status.problem = "Start humanlab again, with --share."
     await loop.run_in_executor(database, attempt, recorder.tick)
     with suppress(asyncio.CancelledError):
         await watching  # raises whatever else ended it

@@ -52,7 +52,7 @@ async def keep_running(program: Program, port: int, status: Status) -> None:
         try:
             await run.until_it_ends(port)
         except OSError as error:
-            status.down(f"`{program.name}` cannot be run: {error.strerror}. Install it again.")
+            status.down(f"{program.name} cannot be run: {error.strerror}. Install it again.")
         delay = FIRST_RETRY_SECONDS if run.address else min(2 * delay, LAST_RETRY_SECONDS)
         await asyncio.sleep(delay)
 
@@ -67,7 +67,7 @@ class Run:
     async def until_it_ends(self, port: int) -> None:
         name = self.program.name
         if not self.program.find():
-            self.status.down(f"`{name}` is not installed. Get it from {self.program.download}")
+            self.status.down(f"{name} is not installed. Get it from {self.program.download}")
             return
         arguments = [argument.format(port=port) for argument in self.program.arguments]
         async with running(self.program, *arguments) as output:
@@ -80,10 +80,10 @@ class Run:
                 checks.cancel()
                 await asyncio.wait([checks])
         if self.address:
-            self.status.down(f"`{name}` stopped, and is being started again.")
+            self.status.down(f"{name} stopped, and is being started again.")
         elif not self.cure:
             self.status.down(
-                f"`{name}` stopped, saying “{self.last_words}”. Check that it is signed in and "
+                f"{name} stopped, saying “{self.last_words}”. Check that it is signed in and "
                 "that this computer is online."
             )
 
@@ -117,7 +117,7 @@ class Run:
                 self.status.up(self.address)
             elif waited >= SILENT_SECONDS and not (self.address or self.cure):
                 self.status.down(
-                    f"`{self.program.name}` has given no address. This network may block it: "
+                    f"{self.program.name} has given no address. This network may block it: "
                     "try a phone's hotspot."
                 )
 

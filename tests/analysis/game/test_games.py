@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from django.test import Client
 
 from analysis.game import play
 from analysis.models import Game, Player
+from humanlab import theory
 from tests.support.students import Page
 
 FIRST, SECOND = "101101", "000111"
@@ -52,6 +55,12 @@ def test_only_winners_play_the_second_round(game, client):
     assert "Round 1<br>You got 2 of 6" in visit(loser).html
     assert list(game.players.exclude(second_guess="").values_list("second_guess")) == [("000000",)]
     assert "2 players in 3" in client.get(f"/games/{game.join_code}/?round=1").text
+
+
+def test_the_advised_bits_nearly_always_give_a_perfect_score(game, client):
+    advice = re.findall(r"(\d+) bits and (\d+)", client.get("/games/").text)
+    chances = [theory.psychic_chance(players=int(size), bits=int(bits)) for bits, size in advice]
+    assert min(chances) > 0.9
 
 
 def test_a_get_creates_nothing_and_the_first_guess_stands(game, client):

@@ -60,6 +60,7 @@ def after_reading(program, *lines):
 def test_a_programs_complaint_gets_its_cure(program, line, cure):
     status = after_reading(program, line)
     assert (status.address, cure in status.problem) == ("", True)
+    assert "`" not in status.problem  # a page shows it, as plain text
 
 
 def test_cloudflare_reconnects_under_the_same_address_until_that_expires():
@@ -111,7 +112,7 @@ def test_tailscale_going_offline_is_noticed_though_its_program_runs_on(stand_in)
 def test_a_missing_program_is_named_with_where_to_get_it():
     status = Status()
     run_drill(Run(Program("no-such-tunnel", (), "its site"), status).until_it_ends(1))
-    assert status.problem == "`no-such-tunnel` is not installed. Get it from its site"
+    assert status.problem == "no-such-tunnel is not installed. Get it from its site"
 
 
 def test_her_own_tunnel_is_down_once_it_stops_answering(stand_in):

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from analysis.models import Game
 from analysis.paperwork.consents import consents_given
 from humanlab.addresses import address_for_students
 from humanlab.tunnels.watcher import Recorder
@@ -14,7 +15,7 @@ from questionnaire.seating import heartbeat
 from questionnaire.sharing import tunnel
 from questionnaire.studies import revealing
 from tests.support.sitting import move, seat
-from tests.support.students import Student
+from tests.support.students import Page, Student
 
 ROOM, PROJECTOR = "/studies/small/room/", "/studies/small/projector/"
 PACK = "/studies/small/data/ethics-pack/"
@@ -66,6 +67,13 @@ def test_the_carrier_is_in_the_pack_on_the_page_and_in_the_record(
     assert given == [(2, True), (1, False)]
 
 
+def test_a_text_that_names_a_tunnel_is_the_one_current_text_after_the_class(study, settings):
+    Student(study).go_to("instructions")
+    for settings.SHARE in ("cloudflare", ""):
+        given = [(each.current, each.carrier, each.students) for each in consents_given(study)]
+        assert given == [(True, "Cloudflare", 1)]
+
+
 def test_nobody_agrees_to_a_carrier_that_they_were_not_shown(study, settings):
     student = Student(study)
     settings.SHARE = "tailscale"
@@ -78,11 +86,33 @@ def test_the_pack_explains_an_address_that_is_no_tunnels(study, client):
 
 
 def test_a_dropped_tunnel_is_shown_in_place_of_a_dead_qr_code(study, client):
+    game = client.post("/games/", {"bits": 6, "language": "en"}).url
+    assert 'class="qr"' in client.get(game).text
     tunnel.record_down("Open its app.")
-    for page in (ROOM, PROJECTOR):
+    for page in (ROOM, PROJECTOR, game):
         html = client.get(page).text
         assert "Open its app." in html
         assert 'class="qr"' not in html
+
+
+def test_a_dropped_tunnel_is_shown_in_the_games_second_round_and_stops_no_reveal(study, client):
+    page = client.post("/games/", {"bits": 1, "language": "en"}).url
+    game = Game.objects.get()
+    client.post(game.join_path, Page(client.get(game.join_path).text).hidden | {"bit1": "0"})
+    tunnel.record_down("Open its app.")
+    assert 'id="advance"' in client.get(page).text
+    for _ in range(2):
+        game.refresh_from_db()
+        html = client.post(f"{page}advance/", {"leaving": game.phase}, follow=True).text
+    assert "Round 2" in html
+    assert "Open its app." in html
+
+
+def test_the_room_says_that_the_slides_link_ends_with_the_tunnel(study, client, settings):
+    revealing.reveal(study, by="test")
+    assert "only while humanlab runs" in client.get(ROOM).text
+    settings.SHARE = ""
+    assert "only while humanlab runs" not in client.get(ROOM).text
 
 
 @pytest.mark.parametrize(("problem", "kept"), [("It is down.", True), ("", False)])
