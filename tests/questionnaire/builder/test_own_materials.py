@@ -86,7 +86,7 @@ def test_real_norms_work_as_they_are(client, new, name):
 def test_pictures_and_a_rule_on_them_make_a_task(client, new):
     keys = {"tasks": ["LEGS"], "rademacher": ["RP"], "sizes": "3", "finish_early": "on"}
     new.send(title="T", pictures_file=picture_uploads(), open="", **keys, **LEGS)
-    assert "p3.png<small>legs 3</small>" in client.get("/studies/t/pictures/").text
+    assert "p3.png</span><small>legs 3<" in client.get("/studies/t/pictures/").text
     student = Student(saved()).go_to("study")
     assert client.get(student.page.examples[0][0])["Content-Type"] == "image/webp"
     assert student.finish().row.finished_at
