@@ -75,7 +75,7 @@ def _slide(
         headline = _("This class cannot tell which model is best")
     captions = [caption]
     if any(comparison.best(task) in models for task in rules):
-        captions.append(_("★ marks a clear winner."))
+        captions.append(_("★ marks a clear winner on that task."))
     notes = [
         _(
             "A rule is a cut or a range on one scale. A prototype is each group’s average. "

@@ -157,6 +157,8 @@ function setUp() {
   const { address, part, step } = query("main").dataset;
   const moved = address && address !== location.pathname + location.search;
   if (moved && step !== "result" && !inPreview()) history.replaceState(null, "", address);
+  // A refused code is the reply to a form, so Back would show the browser's "send again?" page.
+  if (query("#code[aria-invalid]")) history.replaceState(null, "", location.href);
   for (const each of document.querySelectorAll("[data-without-script]")) each.hidden = true;
   if (!query("#clock")) allowSleep();
   const waiting = query("[data-reveal-address]");

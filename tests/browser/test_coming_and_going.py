@@ -39,6 +39,16 @@ def test_back_after_a_hand_over_shows_nothing_of_the_last_student(computer, scri
     assert Participant.objects.get(code=first.code).finished_at
 
 
+def test_back_after_a_mistyped_code_is_no_error_page(make_study, live_server, new_context):
+    phone = Phone(new_context(**PHONE), live_server.url)
+    for code in ("WRONG", make_study().join_code):
+        phone.page.get_by_label("Your code").fill(code)
+        with phone.page.expect_navigation():
+            phone.page.get_by_role("button", name="Continue").click()
+    phone.wait_for("consent").page.go_back()
+    expect(phone.page.get_by_label("Your code")).to_be_visible()
+
+
 def test_after_a_student_walks_away_the_next_is_asked_who_they_are(computer):
     phone, first = computer("describe")
     page = phone.page
