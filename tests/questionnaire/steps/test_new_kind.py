@@ -15,6 +15,7 @@ from humanlab_core.steps import sequence
 from humanlab_core.steps.kind import Reading
 from questionnaire.models import Participant
 from questionnaire.models.answers import StepRecord
+from tests.support.sitting import seat
 from tests.support.students import Student
 
 MODULE = """
@@ -95,7 +96,8 @@ def test_it_is_timed_previewed_and_shown_to_staff(study, add_mood, client, sign_
     assert "How do you feel?" in client.get(f"/studies/small/preview/{page}/").text
     captions = [caption for chapter in chapters(study) for caption, _ in chapter.screens]
     assert sum("Mood check" in caption for caption in captions) == 1
-    Student(study).go_to("instructions")  # the Room lists the steps while someone is answering
+    Student(study).go_to("mood")
+    seat(study)  # the Room lists the steps while someone is answering
     assert "Mood check" in client.get("/studies/small/room/").text
 
 
