@@ -114,10 +114,11 @@ class Hall(RuleBasedStateMachine):
 
 
 @pytest.mark.both_databases
-def test_a_class_keeps_its_invariants(make_study):
+@pytest.mark.parametrize("classes", [10, pytest.param(25, marks=pytest.mark.slow)])
+def test_a_class_keeps_its_invariants(make_study, classes):
     study = make_study(rademacher=[], min_filler_accuracy=0.5)
     quick = settings(
-        max_examples=25,
+        max_examples=classes,
         stateful_step_count=40,
         derandomize=True,
         deadline=None,

@@ -1,4 +1,3 @@
-import asyncio
 import csv
 import json
 import pydoc
@@ -17,6 +16,7 @@ from django.db import connections
 import humanlab
 from humanlab import cli
 from tests.releases.tables import read_tables
+from tests.support.drills import run_drill
 from tests.support.site import ROOT, Site
 from tests.support.sitting import untidy_class
 from tests.test_manual import examples
@@ -128,7 +128,7 @@ def test_a_notebooks_function_is_saved_with_a_study_and_compared(make_study, mon
 
     untidy_class(study := make_study(tasks=["SSS"], rademacher=[]), 4)
     monkeypatch.delenv("DJANGO_ALLOW_ASYNC_UNSAFE")
-    assert "Mine" in set(asyncio.run(cell()).model)
+    assert "Mine" in set(run_drill(cell()).model)
     with pytest.raises(ValueError, match="Give the study's slug"):
         humanlab.replay(EXPORT, "nearest", save="Mine")
 

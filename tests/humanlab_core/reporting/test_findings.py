@@ -94,15 +94,18 @@ def test_rademacher_complexity_of_a_threshold_falls(simulated):
     assert (finding.verdict, finding.units) == ("supported", 140)
 
 
-def test_false_findings_are_rare_and_verdicts_follow_intervals(simulated):
+@pytest.mark.parametrize(
+    ("classes", "most"), [(30, 4), pytest.param(200, 16, marks=pytest.mark.slow)]
+)
+def test_false_findings_are_rare_and_verdicts_follow_intervals(simulated, classes, most):
     false = 0
-    for seed in range(200):
+    for seed in range(classes):
         found = findings(simulated(60, erring(0.2), seed))
         for each in found:
             settled = each.low is not None and not each.low <= 0 <= each.high
             assert settled == (each.verdict != "not enough data")
         false += any(each.verdict != "not enough data" for each in found)
-    assert false <= 16
+    assert false <= most
 
 
 def test_remarks_describe_the_curves(study, table):
