@@ -15,6 +15,12 @@ def for_students(view: View) -> View:
     return view
 
 
+def seats_on_post(view: View) -> View:
+    """Seats are given one at a time, so its posts queue on a thread where they delay no answer."""
+    vars(view)["seats_on_post"] = True
+    return view
+
+
 def heavy(view: View, methods: tuple[str, ...] = ("GET", "HEAD", "POST")) -> View:
     """It may take a second or more, so it runs in another process, at a lower priority."""
     vars(view)["heavy_methods"] = methods
@@ -28,6 +34,10 @@ def heavy_on_post(view: View) -> View:
 
 def is_for_students(view: Callable[..., Any]) -> bool:
     return getattr(view, "for_students", False)
+
+
+def gives_a_seat(view: Callable[..., Any], method: str) -> bool:
+    return method == "POST" and getattr(view, "seats_on_post", False)
 
 
 def is_heavy(view: Callable[..., Any], method: str | None) -> bool:

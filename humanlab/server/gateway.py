@@ -23,7 +23,7 @@ from humanlab.outages import cause_of
 from humanlab.server import adapter
 from humanlab.server.adapter import ClientGone, Receive, Reply, Scope, Send, TooLarge, Variables
 from humanlab.server.pool import Pool
-from questionnaire.serving import is_for_students, is_heavy
+from questionnaire.serving import gives_a_seat, is_for_students, is_heavy
 from questionnaire.sharing.tunnel import SHARED_PORT
 
 log = logging.getLogger(__name__)
@@ -41,6 +41,7 @@ class Gateway:
         self.shared_port = shared.getsockname()[1] if shared else None
         self.student_threads = ThreadPoolExecutor(THREADS)
         self.staff_threads = ThreadPoolExecutor(THREADS)
+        self.seating_thread = ThreadPoolExecutor(1)
         self.file_thread = ThreadPoolExecutor(1)  # so that pictures never queue behind answers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -88,6 +89,8 @@ class Gateway:
                 return await asyncio.wrap_future(self.pool.submit(variables, body))
         if is_static(variables):
             threads = self.file_thread
+        elif route and gives_a_seat(route.func, variables["REQUEST_METHOD"]):
+            threads = self.seating_thread
         elif route and is_for_students(route.func):
             threads = self.student_threads
         else:

@@ -38,7 +38,7 @@ class Headcount:
     left: int = 0
     excluded: int = 0  # from among all of the above
     idle: int = 0  # from among all of the above: past the time to begin, and still not begun
-    on_step: Counter[Step] = field(default_factory=Counter)  # the answering and the quiet
+    on_step: Counter[Step] = field(default_factory=Counter)  # of those who have yet to end
     joined_in: Counter[str] = field(default_factory=Counter)  # by condition
     finished_in: Counter[str] = field(default_factory=Counter)
     by_screen_reader: int = 0  # besides all of the above
@@ -146,6 +146,8 @@ def headcount(study: Study, now: datetime) -> Headcount:
         if finished:
             heads.finished += students
             heads.finished_in[condition] += students
+            if step != timeline[-1]:  # the closing questions
+                heads.on_step[step] += students
         elif quiet and not holds_seat:
             heads.left += students
         else:

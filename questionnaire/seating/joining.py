@@ -15,6 +15,7 @@ from humanlab_core.errors import InputError
 from questionnaire.codes import tidy_code
 from questionnaire.models import Participant, Study
 from questionnaire.seating import allocation, browser, recruiters, withdrawal
+from questionnaire.serving import seats_on_post
 from questionnaire.sharing import carriers, tunnel
 from questionnaire.steps import lookup, progress
 from questionnaire.steps.student_pages import (
@@ -32,6 +33,7 @@ SAME_PERSON_WITHIN = timedelta(minutes=1)
 SCREEN_READER = "screen-reader"  # in the address of that sitting's consent page
 
 
+@seats_on_post
 @student_view
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:

@@ -176,6 +176,25 @@ def test_staff_pages_that_hang_hold_up_no_student():
     run_drill(visit())
 
 
+def test_a_queue_for_seats_holds_up_no_answer_and_no_consent_page():
+    released = threading.Event()
+
+    def django(environ, start_response):
+        if (environ["REQUEST_METHOD"], environ["PATH_INFO"]) == ("POST", "/j/A"):
+            released.wait(60)
+        return echo(environ, start_response)
+
+    async def visit():
+        site = gateway.Gateway(django, None)
+        stuck = [start(site, "/j/A", "POST") for _ in range(8)]
+        for request in ("/j/A", "GET"), ("/s/a", "POST"):
+            assert await asyncio.wait_for(start(site, *request), 10) == 200
+        released.set()
+        await asyncio.gather(*stuck)
+
+    run_drill(visit())
+
+
 def test_a_flood_of_sign_ins_delays_another_computers_by_one():
     async def visit():
         site = gateway.Gateway(echo, HeldPool())

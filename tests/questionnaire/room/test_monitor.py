@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
 from humanlab_core.steps.sequence import Step
 from questionnaire.accounts import audit
@@ -8,6 +9,7 @@ from questionnaire.room.monitor import (
     DrawCount,
     draw_counts,
     headcount,
+    outside_blocks,
     release_if_unchanged,
     silent_seats,
     step_table,
@@ -35,6 +37,15 @@ def test_each_student_is_counted_on_their_step(make_study):
         ["Ready", "Examples", "Sums", "Questions", "Recall", "Describe"],
         [(1, [0, 2, 0, 0, 1, 0]), (2, [0] * 6)],
     )
+
+
+def test_one_on_the_closing_questions_has_finished_and_is_shown_there(make_study):
+    study = make_study(ask_age=True)
+    sit(study, until="questions")
+    sit(study)
+    heads = headcount(study, timezone.now())
+    assert (heads.finished, heads.answering) == (2, 0)
+    assert [count for _, count in outside_blocks(study, heads)] == [0, 1]
 
 
 def test_a_clock_that_ran_out_is_the_filler_and_silence_starts_there(make_study):
