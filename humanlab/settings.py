@@ -104,6 +104,10 @@ CACHES = {
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 24},
     },
+    "parts": {  # of results, for five minutes
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "parts",
+    },
 }
 
 STATIC_URL = "/static/"

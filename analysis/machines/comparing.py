@@ -7,19 +7,22 @@ from django.db.models import Count, Q
 
 from analysis.machines.replays import record_study, saved_predictions
 from analysis.models import LastComparison
-from analysis.results.changes import digest, version_of
+from analysis.results.changes import digest, remembered_by_arguments, version_of
 from analysis.results.shown import counted_blocks, students_counted
 from humanlab_core import __version__
 from humanlab_core.models.comparison import ModelComparison, Row, compare
+from humanlab_core.models.fitting import held_out_chances
 from humanlab_core.stats.disclosure import FEWEST_IN_A_CLASS
 from questionnaire.models import Study
 from questionnaire.sql.snapshot import snapshot
 
 # Fitting costs far more than counting, so a larger study is judged by its first draws.
-MOST_QUESTIONS = 60_000
+MOST_QUESTIONS = 40_000
 DRAW = "participant__seat__draw"
 
 Versioned = tuple[str, ModelComparison]
+
+_chances = remembered_by_arguments(held_out_chances)  # a new answer changes one task's fits
 
 
 class FirstDraws(NamedTuple):
@@ -81,4 +84,4 @@ def _worked_out(study: Study, tasks: Collection[str] | None = None) -> ModelComp
             f"The command “humanlab models {study.slug}” uses them all."
         )
     recording = record_study(study, None, among=draws.blocks, guesses=False)
-    return compare(recording, saved_predictions(recording), notes, tasks)
+    return compare(recording, saved_predictions(recording), notes, tasks, _chances)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.models import Machine
-from analysis.queries import Answers, answers_of, blocks_of, trials_from, with_json
+from analysis.queries import Answers, blocks_of, trials_from, with_json
 from humanlab_core.arrays import Flags
 from humanlab_core.design.tasks import TASKS
 from humanlab_core.learners.batch import Batch, Integers, LabelledRows
 from humanlab_core.learners.builtin import classify
 from humanlab_core.trials.table import Trials, in_order
 from questionnaire.models import Study
-from questionnaire.sql.snapshot import snapshot
 from questionnaire.studies.stored_materials import materials_of
 
 
@@ -28,11 +27,12 @@ class Sitting:
     responses: dict[str, Integers]
 
 
-def sit_learners(study: Study, learners: Iterable[str], saved: Iterable[Machine] = ()) -> Sitting:
-    with snapshot():
-        answers = answers_of(study)
-        responses = responses_of(study, answers, learners, set(answers.blocks["task"].tolist()))
-        responses |= {machine.name: _saved(answers, machine) for machine in saved}
+def sit_learners(
+    study: Study, answers: Answers, learners: Iterable[str], saved: Iterable[Machine] = ()
+) -> Sitting:
+    """Call it in the snapshot that read the `answers`."""
+    responses = responses_of(study, answers, learners, set(answers.blocks["task"].tolist()))
+    responses |= {machine.name: _saved(answers, machine) for machine in saved}
     return Sitting(trials_from(study, answers), responses)
 
 

@@ -9,6 +9,8 @@ import pandas as pd
 from django.db.models import Q
 
 from analysis.queries import answers_of, trials_from
+from analysis.results.changes import remembered_by_arguments
+from humanlab_core.arrays import Flags
 from humanlab_core.design.draws import Labelled
 from humanlab_core.learners.batch import Batch, LabelledRows
 from humanlab_core.learners.guessing import guess
@@ -76,9 +78,14 @@ def _guessed(guesses: pd.DataFrame, domain: Domain) -> pd.DataFrame:
         for rows, stop in (first_round, start + rounds[start:end].count(1)), (all_rounds, end):
             rows.add(Labelled(items=items[start:stop], labels=labels[start:stop]))
     batch = Batch(domain, *first_round.padded(), *all_rounds.padded())
-    wrong = {
+    wrong = _mistakes(batch)
+    # A machine's first guess is a coin flip, whose luck would only blur its curve.
+    return guesses.assign(**{name: np.where(trial == 1, 0.5, own) for name, own in wrong.items()})
+
+
+@remembered_by_arguments
+def _mistakes(batch: Batch) -> dict[str, Flags]:
+    return {
         name: (guess(name, batch, np.random.default_rng(0)) != batch.truth)[batch.truth != 0]
         for name in MACHINES
     }
-    # A machine's first guess is a coin flip, whose luck would only blur its curve.
-    return guesses.assign(**{name: np.where(trial == 1, 0.5, own) for name, own in wrong.items()})

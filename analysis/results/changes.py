@@ -1,5 +1,6 @@
 """Whether a study's results can have changed, and keeping them for as long as they have not."""
 
+import pickle
 from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
@@ -84,3 +85,14 @@ def remembered(
         return kept
 
     return decorate
+
+
+def remembered_by_arguments(work_out: Callable[Options, Found]) -> Callable[Options, Found]:
+    """For a slow part of a result that reads nothing but its arrays, which few answers change."""
+
+    @wraps(work_out)
+    def kept(*args: Options.args, **kwargs: Options.kwargs) -> Found:
+        key = sha256(pickle.dumps((work_out.__qualname__, args, kwargs))).hexdigest()
+        return cast(Found, caches["parts"].get_or_set(key, lambda: work_out(*args, **kwargs)))
+
+    return kept

@@ -4,6 +4,8 @@ The page asks for itself again every few seconds, and says in a header which ver
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
@@ -13,8 +15,7 @@ from django.http import HttpResponse
 from analysis.courses.earlier import Earlier, pool_earlier
 from analysis.courses.teaching_again import earlier_classes
 from analysis.machines.learner_responses import sit_learners
-from analysis.machines.learning_curves import SideBySide
-from analysis.queries import answers_of, trials_from
+from analysis.queries import Answers, answers_of, trials_from
 from analysis.results.changes import remembered, version_of
 from analysis.results.conditions import summarise_conditions
 from analysis.results.figure_pages import page_with_figures
@@ -38,10 +39,26 @@ from humanlab_core.stats.units import paired_students
 from humanlab_core.trials.table import Trials
 from questionnaire.accounts.access import StaffRequest, study_view
 from questionnaire.models import Study
+from questionnaire.sql.snapshot import snapshot
 
 SPLIT = ("stability_floor", "stability_excess")
 # A large study takes longer to work out, so it is asked for less often.
 SECONDS_BETWEEN_CHECKS, ANSWERS_A_FURTHER_SECOND = 3, 10_000
+
+
+@dataclass
+class Reading:
+    """A study in one snapshot. Its answers are read only if a result is not remembered."""
+
+    study: Study = field(repr=False)
+    version: str  # with those of the earlier classes that are shown
+
+    @cached_property
+    def answers(self) -> Answers:
+        return answers_of(self.study, items=self.study.spec.ever_gives_feedback, guesses=True)
+
+
+remembered_by_reading = remembered(version=lambda study: None)  # the `Reading` holds the version
 
 
 @study_view()
@@ -54,16 +71,19 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
     with_curves = request.headers.get("X-Curves", asked) == "open"
     classes = list(earlier_classes(study, request.user))
     behind = classes if request.GET.get("earlier") == "shown" else []
-    versions = [version_of(each) for each in (study, *behind)]
-    version = "".join(versions) + ("-curves" if with_curves else "")
-    if request.headers.get("X-Version") in (version, f"{version}-curves"):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
-
-    counts = study.participants.aggregate(
-        joined=Count("pk"), finished=Count("finished_at"), out=Count("pk", filter=Q(excluded=True))
-    )
-    put_back = counts["out"] > 0 and request.GET.get("excluded") == "in"
-    summary, earlier, of_answers = _worked_out(study, put_back, behind, versions[1:])
+    with snapshot():
+        reading = Reading(study, "".join(version_of(each) for each in (study, *behind)))
+        version = reading.version + ("-curves" if with_curves else "")
+        if request.headers.get("X-Version") in (version, f"{version}-curves"):
+            return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        counts = study.participants.aggregate(
+            joined=Count("pk"),
+            finished=Count("finished_at"),
+            out=Count("pk", filter=Q(excluded=True)),
+        )
+        put_back = counts["out"] > 0 and request.GET.get("excluded") == "in"
+        summary, earlier, of_answers = _worked_out(study, reading, put_back, behind)
+        curves = _of_learner(study, reading, learner, put_back) if learner and with_curves else None
     styles = task_styles(spec.used_tasks)
     before = earlier.summary if earlier else None
     cells = summary.results.estimates
@@ -92,7 +112,6 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
         **of_answers,
     }
     note = "With excluded students, in place of their replacements." if put_back else ""
-    curves = _of_learner(study, learner, put_back) if learner and with_curves else None
     figures = _figures(
         spec,
         summary.results.estimates,
@@ -108,31 +127,24 @@ def dashboard(request: StaffRequest, study: Study) -> HttpResponse:
     return page_with_figures(request, "results/dashboard.html", context, figures)
 
 
-@remembered()
+@remembered_by_reading
 def _worked_out(
-    study: Study, put_back: bool, behind: Sequence[Study], versions: Sequence[str]
+    study: Study, reading: Reading, put_back: bool, behind: Sequence[Study]
 ) -> tuple[Summary, Earlier | None, dict[str, Any]]:
-    """`behind` are the earlier classes to show, and a change in their `versions` counts too."""
-    trials, learning = _trials_and_learning(study, put_back)
+    """`behind` are the earlier classes to show."""
+    trials = trials_from(study, reading.answers)
+    trials = trials.with_excluded() if put_back else trials
     context = {
         "paired": paired_students(trials.blocks),
         "answers": len(trials),
         "left_out": int((~trials.frame.included).sum()),
         "why_left_out": _why_left_out(trials, put_back),
-        "learning": learning,
+        "learning": curves_by_condition(study, trials, reading.answers.items),
         **luck_context(trials),
         **structures_context(study, trials),
     }
     earlier = pool_earlier(study, trials, behind) if behind else None
     return summarise_conditions(trials, study), earlier, context
-
-
-def _trials_and_learning(study: Study, put_back: bool) -> tuple[Trials, dict[str, SideBySide]]:
-    """From one reading. The items take much memory, and only the learning curves need them."""
-    answers = answers_of(study, items=study.spec.ever_gives_feedback, guesses=True)
-    trials = trials_from(study, answers)
-    trials = trials.with_excluded() if put_back else trials
-    return trials, curves_by_condition(study, trials, answers.items)
 
 
 def _why_left_out(trials: Trials, put_back: bool) -> str:
@@ -147,10 +159,16 @@ def _why_left_out(trials: Trials, put_back: bool) -> str:
     return listed(f"{count:,} {reason}" for reason, count in reasons.items() if count)
 
 
-@remembered()
-def _of_learner(study: Study, learner: str, put_back: bool) -> list[Estimate] | None:
+@remembered_by_reading
+def _of_learner(
+    study: Study, reading: Reading, learner: str, put_back: bool
+) -> list[Estimate] | None:
     """None if it has answered nothing."""
-    sitting = sit_learners(study, MACHINES.keys() & {learner}, study.machines.filter(name=learner))
+    answers = reading.answers
+    if answers.of_guesses:
+        answers = answers.where(answers.blocks["kind"] != "training")
+    saved = study.machines.filter(name=learner)
+    sitting = sit_learners(study, answers, MACHINES.keys() & {learner}, saved)
     trials = sitting.students.with_excluded() if put_back else sitting.students
     table = with_responses(trials, sitting.responses[learner])
     return estimates(table) if table else None

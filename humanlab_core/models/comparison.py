@@ -1,6 +1,6 @@
 """Which model predicts the students' answers best, by log loss on held-out draws."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from humanlab_core.arrays import Flags, Floats, Ints
-from humanlab_core.models.fitting import Fixed, built_in_models, held_out_chances
+from humanlab_core.models.fitting import Fixed, Model, built_in_models, held_out_chances
 from humanlab_core.models.recording import Recording
 from humanlab_core.phrases import counted
 from humanlab_core.stats.agreement import agrees, units_of_rows
@@ -65,12 +65,13 @@ def compare(
     others: Mapping[str, Floats] | None = None,
     notes: Iterable[str] = (),
     tasks: Collection[str] | None = None,
+    predict: Callable[[Sequence[Model], Flags, Flags, Ints], Floats] = held_out_chances,
 ) -> ModelComparison:
     """The built-in models and the `others`, which give each row a chance of +1, or NaN for none.
 
     One with a free parameter gives versions × rows.
     A task's models are scored on the answers that all of them share. With `tasks`, only those
-    tasks are scored.
+    tasks are scored. A caller who compares again and again may give a `predict` that remembers.
     """
     frame, notes, others = recording.students.frame, list(notes), others or {}
     counts = (frame.included & frame.kind.isin(SCORED)).to_numpy()
@@ -85,7 +86,7 @@ def compare(
         models = {name: [model] for name, model in built_in_models(recording, task).items()}
         models |= {name: [Fixed(version) for version in own[name]] for name in joined}
         held_out = {"guess": np.full(len(shared), 0.5)} | {
-            name: held_out_chances(versions, plus[rows], shared, draws[rows])
+            name: predict(versions, plus[rows], shared, draws[rows])
             for name, versions in models.items()
         }
         chances[task] = pd.DataFrame(held_out, index=np.flatnonzero(rows))[shared]

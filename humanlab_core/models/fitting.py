@@ -5,13 +5,13 @@ A model gives each question its evidence for +1, from 0 to 1. With g the share o
     P(+1) = g/2 + (1 − g) × evidence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from threadpoolctl import ThreadpoolController
 
 from humanlab_core.arrays import Flags, Floats, Ints
@@ -153,8 +153,21 @@ def fit(model: Model, plus: Flags, among: Flags) -> Fit:
     limits = [*model.limits, GUESSING_LIMITS]
     # On so small a problem BLAS's threads only wait for each other, long if the computer is busy.
     with THREADS.limit(limits=1, user_api="blas"):
+        if not model.limits:
+            return Fit(start[:-1], _lowest(lambda guessing: loss(np.array([guessing]))[1][0]))
         best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, tol=TOLERANCE).x
     return Fit(best[:-1], float(best[-1]))
+
+
+def _lowest(slope: Callable[[float], float]) -> float:
+    """The best share of guesses, where only that is fitted. The loss is convex in it."""
+    least, most = GUESSING_LIMITS
+    at_least, at_most = slope(least), slope(most)
+    if at_least < 0 < at_most:
+        return float(brentq(slope, least, most, xtol=TOLERANCE))
+    if at_least == at_most == 0:  # the model says nothing
+        return FIRST_GUESSING
+    return least if at_least >= 0 else most
 
 
 def likeliest(versions: Sequence[Model], plus: Flags, among: Flags) -> Model:

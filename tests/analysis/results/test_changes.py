@@ -72,6 +72,7 @@ def test_no_page_is_stale_after_any_change(make_study, sign_in, client, monkeypa
         change()
         shown = read(client, pages)
         caches["results"].clear()
+        caches["parts"].clear()
         assert shown == read(client, pages) != before, name
         before = shown
 

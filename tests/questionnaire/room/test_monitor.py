@@ -16,7 +16,7 @@ from questionnaire.room.monitor import (
 )
 from questionnaire.seating import allocation
 from questionnaire.seating.withdrawal import withdraw
-from tests.support.sitting import move, seat
+from tests.support.sitting import move, seat, sit
 
 pytestmark = pytest.mark.both_databases
 START = datetime(2030, 1, 1, tzinfo=UTC)
