@@ -209,12 +209,14 @@ def _of_training(blocks: pd.DataFrame) -> Columns:
     draw = [*_study(blocks), *DRAW]
     counts = {name: trained[name].to_numpy() for name in ("marked", "wrong")}
     students = totals(trained, [*draw, "participant"], **counts)
-    students["share"] = students.wrong / students.marked
     students["cluster"] = _linked_draws(students)
-    grouped = students.sort_values("share").groupby([*draw, "cluster"], as_index=False)
-    draws = grouped[["share", "marked"]].mean()
-    values = {"learning_error": draws.share.to_numpy()}
-    return _as_units(draws, draws.cluster.to_numpy(), draws.marked.to_numpy(), values)
+    marked = students.marked.to_numpy()
+    share = students.wrong.to_numpy() / marked
+    order = np.argsort(share)  # for the last digit, as in `units_of`
+    sums = {"share": share[order], "marked": marked[order]}
+    draws = totals(students.take(order), [*draw, "cluster"], students=True, **sums)
+    share, marked = (draws[name].to_numpy() / draws.students.to_numpy() for name in sums)
+    return _as_units(draws, draws.cluster.to_numpy(), marked, {"learning_error": share})
 
 
 def _linked_draws(students: pd.DataFrame) -> Ints:

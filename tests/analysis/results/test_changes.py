@@ -1,10 +1,11 @@
 import re
 
+import numpy as np
 import pytest
 from django.core.cache import caches
 
 from analysis.machines.replays import forget_machine
-from analysis.results.changes import remembered, version_of
+from analysis.results.changes import remembered, remembered_by_arguments, version_of
 from analysis.simulated import STAND_IN, simulate
 from humanlab.backups.restoring import restore_backup
 from humanlab.backups.writing import save_backup
@@ -111,3 +112,17 @@ def test_answers_given_again_after_a_restore_are_a_new_version(make_study, tmp_p
         restore_backup(tmp_path / "backup.zip")
     assert seen[0] == seen[2]
     assert len(set(seen)) == 3
+
+
+def test_a_part_is_kept_by_every_value_of_its_arrays():
+    calls = []
+
+    @remembered_by_arguments
+    def total(values):
+        calls.append(values)
+        return values.sum()
+
+    ones = np.ones(10_000)
+    changed = np.where(np.arange(10_000) == 5_000, 2.0, ones)  # which prints the same
+    assert [total(ones), total(ones.copy()), total(changed)] == [10_000, 10_000, 10_001]
+    assert len(calls) == 2

@@ -98,3 +98,9 @@ def test_answers_that_do_not_count_are_not_fitted():
         for each in (students, spoilt)
     )
     assert first == second
+
+
+@pytest.mark.parametrize(("followed", "guessing"), [(8, 0.4), (10, 0.01), (2, 0.99)])
+def test_one_who_follows_given_evidence_so_often_guesses_twice_the_rest(followed, guessing):
+    found = fit(Fixed(np.ones(10)), np.arange(10) < followed, among=np.ones(10, bool))
+    assert found.guessing == pytest.approx(guessing, abs=1e-5)
