@@ -31,12 +31,14 @@ translations: .venv/has-humanlab
 	$(BIN)/humanlab makemessages $(if $(LANGUAGE_CODE),-l $(LANGUAGE_CODE),--all) -e html,jinja,py --no-location --no-obsolete -i tests
 	$(BIN)/humanlab compilemessages -i .venv
 
-.venv/has-humanlab: pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "humanlab needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+
+.venv/has-humanlab: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e .
 	@touch $@
 
-.venv/has-%: .venv/has-humanlab
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e '.[$*]'
 	@touch $@

@@ -29,6 +29,7 @@ def test_every_public_name_loads(package):
     assert all(getattr(package, name) for name in package.__all__)
 
 
+@pytest.mark.slow
 def test_it_needs_no_django_and_works_beside_a_users_own_analysis_py(tmp_path):
     (tmp_path / "analysis.py").write_text("MINE = True")
     (tmp_path / "script.py").write_text(SCRIPT)

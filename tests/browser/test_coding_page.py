@@ -7,6 +7,8 @@ from questionnaire.models import Block
 from tests.support.accessibility import assert_accessible
 from tests.support.sitting import sit
 
+pytestmark = pytest.mark.slow
+
 TEXT = "Niccolò told Eva"
 
 

@@ -7,6 +7,8 @@ from humanlab_core.readers.trials import read_trials
 from tests.support.accessibility import assert_accessible
 from tests.support.sitting import sit
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def study(make_study, sign_in_browser, page, live_server):

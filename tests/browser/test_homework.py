@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from questionnaire.models import Study
 from tests.support.accessibility import assert_accessible
 
 
+@pytest.mark.slow
 def test_a_closing_time_is_typed_in_her_own_zone(
     new_context, sign_in_browser, live_server, make_study
 ):

@@ -140,6 +140,7 @@ def test_an_italian_study_from_upload_to_export_with_no_command(site, page, new_
     assert len({row["draw"] for row in rows}) == 1
 
 
+@pytest.mark.slow
 def test_student_and_account_pages_are_accessible(make_study, live_server, new_context, sign_in):
     study = make_study(rademacher=[], recall=True, rehearsal=True)
     phone = Phone(new_context(**PHONE), live_server.url + study.join_path)

@@ -8,6 +8,8 @@ from questionnaire.models import Block
 from tests.support.accessibility import assert_accessible
 from tests.support.sitting import untidy_class
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def visit(page, live_server, sign_in_browser):

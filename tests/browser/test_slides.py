@@ -161,6 +161,7 @@ def test_the_pdf_s_address_prints_a_slide_to_a_page(make_study, projector):
             assert "Full screen" not in page
 
 
+@pytest.mark.slow
 def test_keys_taps_and_notes_move_the_slides_and_a_withdrawal_leaves_them(make_study, projector):
     study = make_study()
     students = [sit(study, seed, text=f"rule {seed}") for seed in range(6)]

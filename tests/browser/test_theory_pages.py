@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from analysis.simulated import simulate
 from tests.support.accessibility import assert_accessible
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def phone(new_context):

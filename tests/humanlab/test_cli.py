@@ -83,6 +83,7 @@ def test_commands_that_read_data_need_a_database(db, monkeypatch, tmp_path, line
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_refused_command_makes_no_database_and_migrate_does(site):
     assert "There is no database" in site.run("purge", check=False).stderr
     assert not list(site.folder.rglob("*.sqlite3"))

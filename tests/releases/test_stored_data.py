@@ -40,6 +40,7 @@ def assert_same_results(printed, release):
             assert {name: now[name] for name in values} == pytest.approx(values, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_its_database_gives_the_same_results_and_export_and_serves_on(release, tmp_path):
     (tmp_path / "data").mkdir()
     database = shutil.copy(release / "humanlab.sqlite3", tmp_path / "data")

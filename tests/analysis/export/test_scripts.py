@@ -75,6 +75,7 @@ def test_with_one_task_and_one_size_the_model_gives_each_sides_log_odds(make_stu
     assert "SIMULATED" not in printed
 
 
+@pytest.mark.slow
 def test_conditions_get_their_own_estimates_and_a_term(make_study, export):
     conditions = [{"name": "più tempo", "study_seconds": 200}, {"name": "Usual"}]
     study = make_study(rehearsal=True, rademacher=[], probes=8, conditions=conditions)

@@ -49,6 +49,7 @@ def test_every_guess_leaves_with_its_times_and_gives_the_same_results(study, exp
     )
 
 
+@pytest.mark.slow
 def test_r_gives_the_same_estimates_and_curves(study, export):
     results = analyse(trials_of(study))  # first, since the database will not wait for a slow R
     _, tables = run_r(export(study).path)

@@ -108,6 +108,7 @@ def test_a_mistake_gets_a_message(run, tmp_path, arguments, message):
         run("replay", "--learner", "nearest", *arguments)
 
 
+@pytest.mark.slow
 def test_a_study_that_the_first_release_stored_is_replayed_and_keeps_a_machine(run, tmp_path):
     (tmp_path / "data").mkdir()
     shutil.copy(RELEASE / "humanlab.sqlite3", tmp_path / "data")

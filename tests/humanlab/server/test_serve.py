@@ -61,6 +61,7 @@ def test_servers_that_start_together_make_one_admin():
         assert len(lab.rows("SELECT id FROM auth_user")) == 1
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_explained_before_a_password_is_spent(lab, tmp_path):
     result = Site(tmp_path).run("serve", "--port", lab.servers[0].address.port, check=False)
     assert (result.returncode, result.stdout) == (1, "")
@@ -150,6 +151,7 @@ def hold_open(address, connections):
         phone.close()
 
 
+@pytest.mark.slow
 def test_a_thousand_connections_stay_open(lab):
     hold_open(lab.servers[0].address[:2], 1100)
 

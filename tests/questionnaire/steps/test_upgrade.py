@@ -43,6 +43,7 @@ def finish(address):
 
 
 @pytest.mark.parametrize(("release", "paused_at"), PAUSED_AT.items(), ids=PAUSED_AT)
+@pytest.mark.slow
 def test_a_student_paused_at_each_kind_of_step_finishes(tmp_path, release, paused_at):
     stored = Path(__file__).with_name(f"paused-{release}.sqlite3.gz")
     database = tmp_path / "data" / "humanlab.sqlite3"
