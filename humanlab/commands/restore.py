@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    name = f"replaced-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
+    name = f"replaced-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"
     copy: Path = options.keep or settings.DATA_DIR / name
     if copy == STANDARD_STREAM:  # the shell would empty the last copy before we could refuse
         raise InputError("--keep needs a file's name. By default the copy is in the data folder.")

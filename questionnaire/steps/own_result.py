@@ -12,13 +12,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
 from questionnaire.codes import tidy_code
-from questionnaire.models import Participant, Study
+from questionnaire.models import Participant
 from questionnaire.seating import browser
+from questionnaire.sql.rows import first_row
 from questionnaire.steps import progress
 from questionnaire.steps.student_pages import page, see_other, student_view
 from questionnaire.studies.texts import debrief_text
 
 ResultsOf = Callable[[Participant], dict[str, Any]]
+
+REVEALED = "SELECT revealed FROM questionnaire_study WHERE join_code = %s"
 
 
 def on_the_last_page(participant: Participant, results_of: ResultsOf) -> dict[str, Any]:
@@ -64,7 +67,6 @@ def result_so_far(request: HttpRequest, token: str, results_of: ResultsOf) -> Ht
 @student_view
 def is_revealed(request: HttpRequest, code: str) -> HttpResponse:
     """Every waiting phone asks for this, so it is one small query and no template."""
-    study = Study.objects.filter(join_code=tidy_code(code))
-    revealed = study.values_list("revealed", flat=True).first()
-    status = 404 if revealed is None else 200
-    return HttpResponse("yes" if revealed else "no", content_type="text/plain", status=status)
+    row = first_row(REVEALED, tidy_code(code))
+    answer = "yes" if row and row[0] else "no"
+    return HttpResponse(answer, content_type="text/plain", status=200 if row else 404)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from humanlab_core.steps.kind import Context
 from questionnaire.steps import plurals
+from questionnaire.studies.rule_wording import gettext_in
 from questionnaire.templatetags.direction import direction, isolated, paragraphs
 
 PICTURE_FOLDER = f"{settings.STATIC_URL}pictures/"
@@ -39,5 +40,4 @@ def render_in(language: str, template: str, context: Context) -> str:
 @cache
 def translated(language: str, message: str) -> Markup:
     """A template's `_`. Our own messages may hold tags; `format` escapes what goes into them."""
-    with translation.override(language):
-        return Markup(translation.gettext(message))
+    return Markup(gettext_in(language, message))

@@ -133,6 +133,15 @@ def test_only_one_s_own_words_are_shown_and_as_text(make_study):
     assert second.shown_code not in html
 
 
+@pytest.mark.parametrize("task", ["SSS", "SWS"])
+def test_an_item_is_shown_as_text(make_study, task):
+    study = make_study(tasks=[task], rademacher=[])
+    student = sit(study)
+    student.blocks.update(questions={"items": ['"><b>'], "labels": [1]})
+    revealing.reveal(study, by=BY)
+    assert "&#34;&gt;&lt;b&gt;" in page_of(student)
+
+
 @pytest.mark.parametrize("leaves_by", ["withdrawal", "exclusion"])
 def test_one_who_leaves_goes_from_the_partner_s_page_and_the_class(make_study, leaves_by):
     study = make_study(probes=10, rademacher=[])
