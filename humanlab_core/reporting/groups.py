@@ -1,7 +1,7 @@
 """A table split into its studies or its conditions, and the groups compared."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,6 +15,7 @@ from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.pooling import Cell, Pooled
 from humanlab_core.trials.columns import IN_DRAWS
 from humanlab_core.trials.table import Trials
+from humanlab_core.trials.tallies import BLOCK
 
 GROUPINGS = ("study", "condition")
 MOST_GROUPS = 100
@@ -22,6 +23,7 @@ NOT_BY_CHANCE = (
     "Students were not assigned to these studies by chance. A difference between them may come "
     "from who took part, or when, and need not be an effect of the design."
 )
+COUNTED = ("study", "condition", "probe", "label", "response", "round")  # besides `BLOCK`
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ def compare(trials: Trials, by: str, first: str | None = None) -> GroupResults:
     `first` names the group that the others are set against.
     """
     names, blocks = _group_names(trials, by), trials.blocks
-    samples = [Sample(name, trials.take(trials.frame[by] == name)) for name in names if name]
+    # Each group's rows are copied, so columns that no measure reads are left behind.
+    narrow = replace(trials, frame=trials.frame.filter([*BLOCK, *COUNTED]))
+    samples = [Sample(name, narrow.take(trials.frame[by] == name)) for name in names if name]
     if first is not None and first not in filter(None, names):
         known = listed(sample.name for sample in samples)
         raise InputError(f"There is no {by} {shown(first)} to put first. There are {known}.")

@@ -173,15 +173,19 @@ def _disagreement(probes: pd.DataFrame, draw: Ints, draws: int) -> Columns:
     across = _share(a * (f - b) + (r - a) * b, r * f)
     within = _share(a * (r - a), r * (r - 1)) + _share(b * (f - b), f * (f - 1))
     order = np.lexsort((within, across))  # for the last digit, as in `units_of`
-    parts = {
-        "questions": np.ones(len(draw)),
-        "with_across": ~np.isnan(across),
-        "with_within": ~np.isnan(within),
-        "across": np.nan_to_num(across),
-        "within": np.nan_to_num(within),
-        "excess": np.nan_to_num(across - within),
+    draw, across, within = draw[order], across[order], within[order]
+
+    def total(part: NDArray[Any]) -> NDArray[Any]:
+        return np.bincount(draw, np.nan_to_num(part), draws)
+
+    return {
+        "questions": total(np.ones(len(draw))),
+        "with_across": total(~np.isnan(across)),
+        "with_within": total(~np.isnan(within)),
+        "across": total(across),
+        "within": total(within),
+        "excess": total(across - within),
     }
-    return {name: np.bincount(draw[order], part[order], draws) for name, part in parts.items()}
 
 
 def _of_students(blocks: pd.DataFrame) -> Columns:

@@ -112,7 +112,9 @@ class Trials:
 
     def take(self, rows: NDArray[Any] | pd.Series) -> Self:
         """Some of the rows, by position or by a flag for each. All the names stay."""
-        return replace(self, frame=self.frame.iloc[np.asarray(rows)].reset_index(drop=True))
+        # Column by column, since `iloc` would first make two arrays of the rows' numbers.
+        columns = {name: column.array[rows] for name, column in self.frame.items()}
+        return replace(self, frame=pd.DataFrame(columns, copy=False))
 
     def assign(self, **columns: Any) -> Self:
         return replace(self, frame=self.frame.assign(**columns))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 BLOCK = ["kind", "task", "n", "draw", "side", "participant", "included"]
 PROBE = ["task", "n", "draw", "probe"]
+ROWS_AT_ONCE = 500_000  # counting takes 20 bytes a row, as much as the table itself
 
 
 def by_block(frame: pd.DataFrame) -> pd.DataFrame:
@@ -17,6 +18,11 @@ def by_block(frame: pd.DataFrame) -> pd.DataFrame:
     those with a label, and `wrong` those that differ from their label.
     """
     keys = [*BLOCK, *(name for name in ("study", "condition") if name in frame)]
+    if len(frame) > ROWS_AT_ONCE:
+        starts = range(0, len(frame), ROWS_AT_ONCE)
+        parts = pd.concat(by_block(frame.iloc[at : at + ROWS_AT_ONCE]) for at in starts)
+        counts = {name: parts[name].to_numpy() for name in ("answers", "marked", "wrong")}
+        return totals(parts, keys, **counts)
     label, response = frame.label.to_numpy(), frame.response.to_numpy()
     return totals(frame, keys, answers=True, marked=label != 0, wrong=label == -response)
 
