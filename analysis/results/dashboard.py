@@ -170,7 +170,8 @@ def _of_learner(
     saved = study.machines.filter(name=learner)
     sitting = sit_learners(study, answers, MACHINES.keys() & {learner}, saved)
     trials = sitting.students.with_excluded() if put_back else sitting.students
-    table = with_responses(trials, sitting.responses[learner])
+    table = with_responses(trials.for_counting(), sitting.responses[learner])
+    del sitting, trials  # and with them the other columns
     return estimates(table) if table else None
 
 

@@ -1,7 +1,7 @@
 """A table split into its studies or its conditions, and the groups compared."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,7 +15,6 @@ from humanlab_core.stats.estimation import Estimate, estimates_from
 from humanlab_core.stats.pooling import Cell, Pooled
 from humanlab_core.trials.columns import IN_DRAWS
 from humanlab_core.trials.table import Trials
-from humanlab_core.trials.tallies import BLOCK
 
 GROUPINGS = ("study", "condition")
 MOST_GROUPS = 100
@@ -23,7 +22,6 @@ NOT_BY_CHANCE = (
     "Students were not assigned to these studies by chance. A difference between them may come "
     "from who took part, or when, and need not be an effect of the design."
 )
-COUNTED = ("study", "condition", "probe", "label", "response", "round")  # besides `BLOCK`
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,7 @@ def compare(trials: Trials, by: str, first: str | None = None) -> GroupResults:
     `first` names the group that the others are set against.
     """
     names, blocks = _group_names(trials, by), trials.blocks
-    # Each group's rows are copied, so columns that no measure reads are left behind.
-    narrow = replace(trials, frame=trials.frame.filter([*BLOCK, *COUNTED]))
+    narrow = trials.for_counting()  # since each group's rows are copied
     samples = [Sample(name, narrow.take(trials.frame[by] == name)) for name in names if name]
     if first is not None and first not in filter(None, names):
         known = listed(sample.name for sample in samples)

@@ -169,9 +169,12 @@ def _draw_task(rows: pd.DataFrame) -> Ints:
 
 def _disagreement(probes: pd.DataFrame, draw: Ints, draws: int) -> Columns:
     """The share of pairs who disagree `across` the sides and `within` one, summed by `draw`."""
-    r, f, a, b = (probes[k].to_numpy() for k in ("reduced", "full", "reduced_yes", "full_yes"))
+    r, f, a, b = (
+        probes[name].to_numpy(np.int64) for name in ("reduced", "full", "reduced_yes", "full_yes")
+    )
     across = _share(a * (f - b) + (r - a) * b, r * f)
     within = _share(a * (r - a), r * (r - 1)) + _share(b * (f - b), f * (f - 1))
+    del r, f, a, b
     order = np.lexsort((within, across))  # for the last digit, as in `units_of`
     draw, across, within = draw[order], across[order], within[order]
 

@@ -116,6 +116,11 @@ class Trials:
         columns = {name: column.array[rows] for name, column in self.frame.items()}
         return replace(self, frame=pd.DataFrame(columns, copy=False))
 
+    def for_counting(self) -> Self:
+        """Only the columns that the estimates read, which saves a large table's memory."""
+        others = ["study", "condition", "probe", "label", "response", "round"]
+        return replace(self, frame=self.frame.filter([*tallies.BLOCK, *others]))
+
     def assign(self, **columns: Any) -> Self:
         return replace(self, frame=self.frame.assign(**columns))
 

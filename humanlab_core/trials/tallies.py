@@ -31,13 +31,18 @@ def by_probe(frame: pd.DataFrame) -> pd.DataFrame:
     """A row for each probe of each draw, from the answers that count.
 
     `reduced` and `full` count each side's answers, and `reduced_yes` and `full_yes` those of +1.
+    They have the narrowest type that holds them, so widen them before any arithmetic.
     """
     probed = frame.included.to_numpy() & (frame.kind.array == "stability")
     full, yes = (frame.side.array == "full")[probed], (frame.response.to_numpy() == 1)[probed]
     rows = frame[PROBE][probed]
-    return totals(
-        rows, PROBE, reduced=~full, full=full, reduced_yes=~full & yes, full_yes=full & yes
-    )
+    counts = {"reduced": ~full, "full": full, "reduced_yes": ~full & yes, "full_yes": full & yes}
+    probes = totals(rows, PROBE, **counts)
+    return probes.astype({name: narrowest(probes[name]) for name in counts})
+
+
+def narrowest(counts: pd.Series) -> np.dtype[Any]:
+    return np.min_scalar_type(counts.to_numpy().max(initial=0))
 
 
 def totals(frame: pd.DataFrame, keys: list[str], **counts: NDArray[Any] | bool) -> pd.DataFrame:
