@@ -13,6 +13,8 @@ from questionnaire.studies import editing
 from tests.support.accessibility import assert_accessible
 from tests.support.builder import norms, picture_files
 
+pytestmark = pytest.mark.slow
+
 
 def as_file(name, content):
     data = content.encode() if isinstance(content, str) else content
@@ -171,7 +173,6 @@ def test_an_empty_box_shows_its_default_text_and_offers_to_edit_it(builder):
     assert read == ["No notes.", "No notes. Be quick."]
 
 
-@pytest.mark.slow
 def test_a_file_outlasts_a_refusal_and_its_words_are_struck_and_confirmed(builder):
     page = builder
     unfold(page, "words")
@@ -193,7 +194,6 @@ def test_a_file_outlasts_a_refusal_and_its_words_are_struck_and_confirmed(builde
     assert len(Study.objects.get().spec.struck_words) == 1
 
 
-@pytest.mark.slow
 def test_a_rule_on_uploaded_pictures_becomes_a_task_to_preview(builder):
     page = builder
     unfold(page, "pictures")
@@ -252,7 +252,6 @@ def test_enter_makes_no_study_and_typing_survives_being_signed_out(builder):
     assert (len(posts), Study.objects.get().state) == (2, "draft")
 
 
-@pytest.mark.slow
 def test_a_refused_file_is_taken_back_and_a_warning_is_read_before_the_study_opens(builder):
     page = builder
     for fold in "words", "recruiter":
@@ -271,7 +270,6 @@ def test_a_refused_file_is_taken_back_and_a_warning_is_read_before_the_study_ope
     assert (Study.objects.get().state, Study.objects.get().spec.words) == ("open", "")
 
 
-@pytest.mark.slow
 def test_a_design_goes_to_the_planner_and_comes_back(builder):
     page = builder
     unfold(page, "tasks")

@@ -11,6 +11,8 @@ from analysis.game import play
 from questionnaire.models import AuditEntry, Study
 from tests.support.sitting import sit
 
+pytestmark = pytest.mark.slow
+
 # The page as it is 400 ms after it appeared, however slow this machine is.
 JUST_ARRIVED = """() => {
   document.documentElement.append(document.body);

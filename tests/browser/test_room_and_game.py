@@ -18,6 +18,8 @@ from tests.support.phones import PATIENCE_MS, PHONE, Phone
 from tests.support.sitting import move, seat
 from tests.support.students import Page
 
+pytestmark = pytest.mark.slow
+
 FIRST, SECOND = "101101", "000111"
 
 
@@ -64,7 +66,6 @@ def guess_on(phone, guess):
 
 
 @pytest.mark.postgresql
-@pytest.mark.slow
 def test_200_simulated_players_and_a_real_phone_play(lecturer, new_context):
     lecturer.goto("/games/")
     lecturer.get_by_role("button", name="Open a game").click()

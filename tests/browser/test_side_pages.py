@@ -11,6 +11,8 @@ from tests.support.accessibility import assert_accessible
 from tests.support.phones import PHONE, Phone
 from tests.support.sitting import sit
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(new_context, live_server):
@@ -47,7 +49,6 @@ def test_students_who_decline_withdraw_or_come_late(page, make_study, live_serve
     assert_shows(page, "You have already started")
 
 
-@pytest.mark.slow
 def test_an_invitation_a_finished_game_and_a_lockout(page, sign_in_browser):
     sign_in_browser(page.context)
     page.goto("/games/")

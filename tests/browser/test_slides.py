@@ -28,6 +28,8 @@ from tests.support.builder import picture_files
 from tests.support.phones import PATIENCE_MS, PHONE, Phone
 from tests.support.sitting import sit
 
+pytestmark = pytest.mark.slow
+
 LARGE, SMALL = {"width": 1920, "height": 1080}, {"width": 1024, "height": 768}
 SHOWN = "[data-slide][aria-current]"
 # Each line of text and each picture on the screen, with its box and its letters' size in pixels.
@@ -108,7 +110,7 @@ def awkward_study():
     return study
 
 
-@pytest.mark.parametrize("kind", ["en", pytest.param("de", marks=pytest.mark.slow), "awkward"])
+@pytest.mark.parametrize("kind", ["en", "de", "awkward"])
 def test_every_slide_fits_both_screens(make_study, projector, kind, monkeypatch):
     monkeypatch.setattr("analysis.slides.stability.MOST_RULES", 10)  # to see an awkward pair too
     monkeypatch.setattr("analysis.machines.comparing.MOST_QUESTIONS", 600)  # its longest caption
@@ -161,7 +163,6 @@ def test_the_pdf_s_address_prints_a_slide_to_a_page(make_study, projector):
             assert "Full screen" not in page
 
 
-@pytest.mark.slow
 def test_keys_taps_and_notes_move_the_slides_and_a_withdrawal_leaves_them(make_study, projector):
     study = make_study()
     students = [sit(study, seed, text=f"rule {seed}") for seed in range(6)]

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.support.phones import Phone
 from tests.support.sitting import move, seat
 
+pytestmark = pytest.mark.slow
+
 SCREENS = {"phone": (360, 640), "tablet": (768, 950), "laptop": (1366, 640), "desk": (1440, 790)}
 HEBREW = "Zoom נא לסגור את כל החלונות."  # starts with its one Latin word
 
