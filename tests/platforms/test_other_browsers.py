@@ -1,7 +1,11 @@
 """A short `class` and its reveal in Safari's engine and in Firefox, with real clicks and clocks."""
 
 import pytest
-from selenium.common import StaleElementReferenceException
+from selenium.common import (
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -19,6 +23,7 @@ DESCRIPTION = "perché <sì>"
 # A new page or question takes no tap while it is animated.
 READY = """const [element] = arguments;
     return element.getClientRects().length > 0 && !element.disabled
+        && getComputedStyle(element).pointerEvents !== "none"
         && document.getAnimations().every(animation => animation.playState !== "running")"""
 PICTURES_ARE_DRAWN = "return [...document.images].every(image => image.naturalWidth > 0)"
 IS_TOO_WIDE = "return document.documentElement.scrollWidth > innerWidth"
@@ -43,6 +48,18 @@ class Tab:
 
         return self.wait.until(first, selector)
 
+    def press(self, selector):
+        """Gives its text. A click that the driver refuses has done nothing, and is tried again."""
+
+        def pressed(_):
+            element = self.ready(selector)
+            text = element.text
+            element.click()
+            return [text]
+
+        refusals = ElementNotInteractableException, ElementClickInterceptedException
+        return WebDriverWait(self.browser, 60, 0.05, refusals).until(pressed, selector)[0]
+
     def next_step(self, after):
         """The examples go by themselves, so they are waited out."""
         return self.until(f"""const {{step}} = document.querySelector("main").dataset;
@@ -59,9 +76,8 @@ def classify(tab):
     """Chooses the two groups by turns, and gives their names."""
     chosen = []
     for place in range(len(tab.all("fieldset[data-item]"))):
-        label = tab.ready(f"fieldset:nth-of-type({place + 1}) label:nth-of-type({place % 2 + 1})")
-        chosen.append(label.text)
-        label.click()
+        label = f"fieldset:nth-of-type({place + 1}) label:nth-of-type({place % 2 + 1})"
+        chosen.append(tab.press(label))
     assert tab.run(PICTURES_ARE_DRAWN)
     return chosen
 
@@ -77,9 +93,9 @@ def answer_everything(tab):
             choices.append(classify(tab))
         elif step == "describe":
             tab.ready("textarea").send_keys(DESCRIPTION)
-            tab.ready(".scale label:nth-of-type(3)").click()
+            tab.press(".scale label:nth-of-type(3)")
         assert not tab.run(IS_TOO_WIDE), step
-        tab.ready("#step button.primary").click()
+        tab.press("#step button.primary")
         step = tab.next_step(after=step)
     assert tab.run("return window.neverReloaded"), "The script gave way to plain forms."
     return choices
@@ -111,8 +127,8 @@ def test_a_class_and_its_reveal(tab, live_server, make_study, sign_in, client):
     browser.get(f"{live_server.url}/sign-in/")
     browser.add_cookie({"name": "sessionid", "value": client.cookies["sessionid"].value})
     browser.get(f"{live_server.url}/studies/small/room/")
-    tab.ready("#to-reveal").click()
-    tab.ready("button#reveal").click()
+    tab.press("#to-reveal")
+    tab.press("button#reveal")
     tab.ready("[data-slide][aria-current]")
     slides = tab.all("[data-slide]")
     assert len(slides) > 5
