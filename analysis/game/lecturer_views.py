@@ -1,6 +1,7 @@
 """The lecturer's side of the psychic game. To anyone else a game does not exist."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -70,15 +71,15 @@ def projector(request: StaffRequest, code: str) -> HttpResponse:
 
 
 def scene(request: StaffRequest, game: Game) -> tuple[str, dict[str, Any]]:
-    way_in = entrance(request, path=game.join_path, code=game.join_code)
+    way_in = partial(entrance, request, path=game.join_path, code=game.join_code)
     if game.phase == Phase.FIRST_GUESSING:
-        return "invitation", {"entrance": way_in, "guesses": game.players.count()}
+        return "invitation", {"entrance": way_in(), "guesses": game.players.count()}
     first = outcome_of(game, "first")
     if game.phase == Phase.FIRST_REVEALED or request.GET.get("round") == "1":
         name, outcome, chance = "first_reveal", first, first.chance_of_best
     elif game.phase == Phase.SECOND_GUESSING:
         guesses = game.players.exclude(second_guess="").count()
-        return "second_round", {"entrance": way_in, "first": first, "guesses": guesses}
+        return "second_round", {"entrance": way_in(), "first": first, "guesses": guesses}
     else:
         second = outcome_of(game, "second")
         name, outcome, chance = "second_reveal", second, second.chance_of_mean
