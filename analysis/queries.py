@@ -276,8 +276,7 @@ def _guessed(blocks: QuerySet[Block], items: bool) -> Iterator[Answers]:
 def _as_guesses(blocks: list[Row], guesses: list[Row], first_late: dict[int, int]) -> Answers:
     """A block that the reveal cut in two has a row for each part."""
     *by_field, orders = zip(*blocks, strict=True)
-    typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
-    columns: Columns = {name: np.array(values, dtype) for (name, dtype), values in typed}
+    columns = _block_columns(by_field)
     sizes = [len(rounds[0]) for rounds in orders]
     columns["own_size"] = np.where(columns["kind"] == "rademacher", sizes, 0)
     columns["kind"] = np.full(len(blocks), "training")
@@ -308,12 +307,17 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
+def _block_columns(by_field: Sequence[Row]) -> Columns:
+    """As arrays, for as many of the `BLOCK_COLUMNS` as are given."""
+    typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
+    return {name: np.array(values, dtype) for (name, dtype), values in typed}
+
+
 def _as_answers(rows: Sequence[Row]) -> Answers:
     by_field = list(zip(*rows, strict=True)) or [()] * (len(BLOCK_COLUMNS) + 3)
     studied, labels, responses, *items = by_field[len(BLOCK_COLUMNS) :]
-    typed = zip(BLOCK_COLUMNS.items(), by_field, strict=False)
     counts = np.array(list(map(len, responses)), np.int64)
-    blocks: Columns = {name: np.array(values, dtype) for (name, dtype), values in typed}
+    blocks = _block_columns(by_field)
     answers = Answers(
         # A block with random labels has a size of its own, and asks about each of its examples.
         blocks | {"own_size": np.where(blocks["kind"] == "rademacher", counts, 0)},
